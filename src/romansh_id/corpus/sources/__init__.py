@@ -1,0 +1,1 @@
+"""One reader per source. Each yields rows as published; cleaning comes later and is shared."""

@@ -1,0 +1,33 @@
+"""The one error that users are meant to see, and how commands report it."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class InputError(ValueError):
+    """A file, option or model cannot be used. The message says why and what to do."""
+
+
+@contextmanager
+def needs_extra(extra: str) -> Iterator[None]:
+    """Turn a failed import inside the block into an error that names the extra to install."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise ModuleNotFoundError(
+            f"{error.name} is not installed. It comes with the '{extra}' extra: "
+            f'run pip install ".[{extra}]" in the romansh-id folder.',
+            name=error.name,
+        ) from error
+
+
+@contextmanager
+def reported() -> Iterator[None]:
+    """End a command with one line and an exit code when the fault is not a bug."""
+    try:
+        yield
+    except (InputError, ModuleNotFoundError, OSError) as error:
+        sys.exit(f"error: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)

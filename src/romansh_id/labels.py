@@ -1,0 +1,48 @@
+"""The answers that the identifier can give."""
+
+from romansh_id.errors import InputError
+
+VARIETIES = ("rm-sursilv", "rm-sutsilv", "rm-surmiran", "rm-puter", "rm-vallader", "rm-rumgr")
+NEIGHBOURS = ("de", "fr", "it", "en")
+OTHER = "other"
+UNDETERMINED = "und"
+CLASSES = (*VARIETIES, *NEIGHBOURS, OTHER)
+
+NAMES = {
+    "rm-sursilv": "Sursilvan",
+    "rm-sutsilv": "Sutsilvan",
+    "rm-surmiran": "Surmiran",
+    "rm-puter": "Puter",
+    "rm-vallader": "Vallader",
+    "rm-rumgr": "Rumantsch Grischun",
+    "de": "German",
+    "fr": "French",
+    "it": "Italian",
+    "en": "English",
+    OTHER: "Other language",
+    UNDETERMINED: "Undetermined",
+}
+
+
+def _spelling(name: str) -> str:
+    return "".join(filter(str.isalnum, name.casefold().replace("é", "e").replace("è", "e")))
+
+
+_BY_SPELLING = {
+    _spelling(form): label
+    for label, name in NAMES.items()
+    for form in (label, label.removeprefix("rm-"), name)
+} | {"rg": "rm-rumgr"}
+
+
+def parse_label(value: object) -> str:
+    """The label for a tag or a name in any letter case, such as `RM_PUTER` or `Putèr`."""
+    try:
+        return _BY_SPELLING[_spelling(str(value))]
+    except KeyError:
+        raise InputError(f"unknown label {value!r}; the labels are {', '.join(NAMES)}") from None
+
+
+def label_of(language: str) -> str:
+    """The right answer for a text in this language."""
+    return language if language in CLASSES else OTHER

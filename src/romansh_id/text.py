@@ -1,0 +1,92 @@
+"""What counts as a word, and which ways of typing it count as the same."""
+
+import re
+import unicodedata
+
+LETTER = r"[^\W\d_]"
+APOSTROPHES = "'’´`‘ʼ′"
+MASK = "$NE$"
+
+# A run of letters. An elided word keeps its apostrophe: "l'aua" is "l'" and "aua".
+WORD = rf"{LETTER}+(?:[{APOSTROPHES}](?={LETTER}))?"
+
+# What is no evidence: the mask, and anything between spaces that is a link, address or mention.
+_DOMAINS = "ch|com|org|net|edu|gov|info|swiss|io|eu|li|at|de|fr|it|uk|ly"
+NOISE = rf"(?<!\S)(?=\S*?(?:@\w|://|www\.\w|\w\.(?:{_DOMAINS})\b(?![{APOSTROPHES}])))\S+|\$ne\$"
+
+_UNDERDOT = "\u0323"
+_SOFT_HYPHEN = "\u00ad"
+_WORD = re.compile(WORD)
+_NOISE = re.compile(NOISE, re.IGNORECASE)
+_ACCENTED = re.compile(r"[^\u0300-\u036f][\u0300-\u036f]{1,8}")
+# Starting with a plain set of characters lets the regex engine skip ordinary text quickly.
+_NEEDS_TIDYING = re.compile(r"[.:@$\u0300-\u036f](?:(?<![.:])|(?=[\w/]))\S*")
+_SENTENCE_END = re.compile(rf"(?:(?<={LETTER}{{2}})\.|[!?]|[)»”\"]\.)[.»”\"]*(\s+)(?=[«„“\"]?(\w))")
+
+
+def without_underdots(text: str) -> str:
+    """NFC text without the dots that dictionaries put under stressed vowels."""
+    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", text).replace(_UNDERDOT, ""))
+
+
+def without_accents(text: str) -> str:
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
+
+
+def tidy(text: str) -> str:
+    """Blank out noise and attach combining accents to their letters. Offsets do not move."""
+    pieces = []
+    done = 0
+    for hint in _NEEDS_TIDYING.finditer(text):
+        start = max(done, text.rfind(" ", done, hint.start()))
+        piece = _NOISE.sub(lambda noise: " " * len(noise[0]), text[start : hint.end()])
+        pieces += [text[done:start], _ACCENTED.sub(_composed, piece)]
+        done = hint.end()
+    return "".join([*pieces, text[done:]])
+
+
+def _composed(match: re.Match[str]) -> str:
+    return without_underdots(match[0])[: len(match[0])].ljust(len(match[0]), _SOFT_HYPHEN)
+
+
+def fold(character: str) -> str:
+    """One character as the model sees it: up to three letters, an apostrophe, a space or nothing."""
+    category = unicodedata.category(character)
+    if character in APOSTROPHES:
+        return "'"
+    if category[0] == "M" or category == "Cf":
+        return ""
+    if category[0] != "L" or character in "ªºℹ":  # number signs and an emoji, filed under letters
+        return " "
+    plain = unicodedata.normalize("NFKC", character).upper().casefold()
+    return "".join(c for c in without_underdots(plain) if c.isalpha() and c != "ʼ")[:3]
+
+
+class _Folds(dict[int, str]):
+    def __missing__(self, code: int) -> str:
+        self[code] = fold(chr(code))
+        return self[code]
+
+
+_FOLDS = _Folds()
+
+
+def normalise(text: str) -> str:
+    """The text as the model sees it: lower-case letters, plain apostrophes and spaces."""
+    return tidy(text).translate(_FOLDS)
+
+
+def words(text: str) -> list[str]:
+    """The normalised words of a text."""
+    return _WORD.findall(normalise(text))
+
+
+def sentences(text: str) -> list[str]:
+    """Cut before each capital that follows a sentence's end. Initials and ordinals end none."""
+    found = []
+    start = 0
+    for end in _SENTENCE_END.finditer(text):
+        if end[2].isupper():
+            found.append(text[start : end.start(1)])
+            start = end.end(1)
+    return [*found, text[start:]]
