@@ -1,1 +1,19 @@
+"""Tells which written variety of Romansh a text is in, or that it is not Romansh."""
+
+from romansh_id.errors import InputError
+from romansh_id.explanation import Evidence, Explanation
+from romansh_id.identifier import Identifier, identify, identify_many
+from romansh_id.prediction import Prediction
+from romansh_id.segmentation import Span
+
 __version__ = "0.1.0"
+__all__ = [
+    "Evidence",
+    "Explanation",
+    "Identifier",
+    "InputError",
+    "Prediction",
+    "Span",
+    "identify",
+    "identify_many",
+]

@@ -1,5 +1,6 @@
 """Replacing a file so that readers see the old content or the new, never a part."""
 
+import json
 import os
 import shutil
 from collections.abc import Iterator
@@ -26,3 +27,7 @@ def replacing(path: Path) -> Iterator[Path]:
 def write_text(path: Path, text: str) -> None:
     with replacing(path) as draft:
         draft.write_text(text, encoding="utf-8", newline="\n")
+
+
+def write_json(path: Path, value: object) -> None:
+    write_text(path, json.dumps(value, indent=1, ensure_ascii=False) + "\n")

@@ -1,5 +1,6 @@
 """The one error that users are meant to see, and how commands report it."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -27,6 +28,10 @@ def reported() -> Iterator[None]:
     """End a command with one line and an exit code when the fault is not a bug."""
     try:
         yield
+    except BrokenPipeError:
+        # Python flushes once more on its way out, and would complain then.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
     except (InputError, ModuleNotFoundError, OSError) as error:
         sys.exit(f"error: {error}")
     except KeyboardInterrupt:

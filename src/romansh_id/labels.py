@@ -35,12 +35,13 @@ _BY_SPELLING = {
 } | {"rg": "rm-rumgr"}
 
 
-def parse_label(value: object) -> str:
+def parse_label(value: object, where: str = "") -> str:
     """The label for a tag or a name in any letter case, such as `RM_PUTER` or `Putèr`."""
     try:
         return _BY_SPELLING[_spelling(str(value))]
     except KeyError:
-        raise InputError(f"unknown label {value!r}; the labels are {', '.join(NAMES)}") from None
+        problem = f"unknown label {str(value)[:40]!r}; the labels are {', '.join(NAMES)}"
+        raise InputError(f"{where}: {problem}" if where else problem) from None
 
 
 def label_of(language: str) -> str:

@@ -12,7 +12,8 @@ WORD = rf"{LETTER}+(?:[{APOSTROPHES}](?={LETTER}))?"
 
 # What is no evidence: the mask, and anything between spaces that is a link, address or mention.
 _DOMAINS = "ch|com|org|net|edu|gov|info|swiss|io|eu|li|at|de|fr|it|uk|ly"
-NOISE = rf"(?<!\S)(?=\S*?(?:@\w|://|www\.\w|\w\.(?:{_DOMAINS})\b(?![{APOSTROPHES}])))\S+|\$ne\$"
+_ADDRESS = rf"@\w|://|www\.\w|[^\s.]\.(?:{_DOMAINS})(?![\w{APOSTROPHES}\u00ad\u0300-\u036f])"
+NOISE = rf"(?<!\S)(?=\S*?(?:{_ADDRESS}))\S+|\$ne\$"
 
 _UNDERDOT = "\u0323"
 _SOFT_HYPHEN = "\u00ad"
@@ -58,7 +59,7 @@ def fold(character: str) -> str:
         return ""
     if category[0] != "L" or character in "ªºℹ":  # number signs and an emoji, filed under letters
         return " "
-    plain = unicodedata.normalize("NFKC", character).upper().casefold()
+    plain = unicodedata.normalize("NFKC", character).upper().casefold().lower()
     return "".join(c for c in without_underdots(plain) if c.isalpha() and c != "ʼ")[:3]
 
 
@@ -90,3 +91,10 @@ def sentences(text: str) -> list[str]:
             found.append(text[start : end.start(1)])
             start = end.end(1)
     return [*found, text[start:]]
+
+
+def snippets(text: str, length: int) -> list[str]:
+    """The text cut into runs of exactly `length` space-separated words."""
+    chunks = [chunk for chunk in text.split() if words(chunk)]
+    starts = range(0, len(chunks) - length + 1, length)
+    return [" ".join(chunks[start : start + length]) for start in starts]

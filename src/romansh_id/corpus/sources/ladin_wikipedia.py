@@ -21,6 +21,8 @@ SOURCE = Source(
 )
 _REFERENCE = re.compile(r"<ref[^>]*/>|<ref.*?</ref>")
 _MARKUP_LEFT = re.compile(r"[|{}\[\]=]")
+# Pages about the Grisons and its writers quote Romansh at length, so they are left out.
+_ABOUT_ROMANSH = re.compile(r"grijon|grischun|rumanc|rumantsch|romontsch|engiad|sursel", re.I)
 _PARAGRAPH_LENGTH = 80
 _PLAIN_WORDS = 5
 
@@ -44,9 +46,10 @@ def _prose(path: Path) -> Iterator[tuple[str, str]]:
     with bz2.open(path) as dump:
         pages = ElementTree.parse(dump).findall("{*}page")
     for page in pages:
-        if page.findtext("{*}ns") != "0":
+        wikitext = page.findtext("{*}revision/{*}text", "")
+        if page.findtext("{*}ns") != "0" or _ABOUT_ROMANSH.search(wikitext):
             continue
-        for line in page.findtext("{*}revision/{*}text", "").split("\n"):
+        for line in wikitext.split("\n"):
             if len(line) >= _PARAGRAPH_LENGTH and (line[0].isalpha() or line[0] == "'"):
                 text = mwparserfromhell.parse(_REFERENCE.sub("", line)).strip_code()
                 for sentence in sentences(text):

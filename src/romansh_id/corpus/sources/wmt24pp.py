@@ -8,8 +8,17 @@ from typing import Any, NamedTuple
 import openpyxl
 
 from romansh_id.corpus.download import Upstream
-from romansh_id.corpus.rows import FOREIGN, TEST_A, TEST_B, TEST_D, TRAIN, VALIDATION
-from romansh_id.corpus.rows import Part, Row, Source
+from romansh_id.corpus.rows import (
+    FOREIGN,
+    TEST_A,
+    TEST_B,
+    TEST_D,
+    TRAIN,
+    VALIDATION,
+    Part,
+    Row,
+    Source,
+)
 from romansh_id.labels import VARIETIES
 from romansh_id.text import sentences
 

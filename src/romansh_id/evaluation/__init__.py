@@ -1,0 +1,1 @@
+"""Scoring any system on the benchmark."""

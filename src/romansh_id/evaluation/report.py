@@ -1,0 +1,48 @@
+"""One result as tables."""
+
+import pandas as pd
+
+from romansh_id.evaluation.leaderboard import percent, with_interval
+from romansh_id.evaluation.metric import AVERAGING
+from romansh_id.evaluation.results import SENTENCE_WORDS, Result, main_tests
+from romansh_id.labels import NAMES
+
+_GROUPS = {"all": "all", "near": "near relatives", "unseen": "languages not in training"}
+
+
+def overall(result: Result) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "Test set": config,
+            "Rows": scores["rows"],
+            "Accuracy": with_interval(scores, "accuracy"),
+            "Macro-F1": with_interval(scores, "macro_f1"),
+            "Weighted F1": percent(scores["weighted_f1"]),
+        }
+        for config, scores in result["scores"].items()
+    )
+
+
+def per_label(result: Result) -> pd.DataFrame:
+    return pd.DataFrame(
+        {"Test set": config, "Variety": NAMES[label]}
+        | {metric.capitalize(): percent(row[metric]) for metric in ("precision", "recall", "f1")}
+        for config in main_tests(result["scores"])
+        for label, row in result["scores"][config]["per_label"].items()
+    )
+
+
+def remarks(result: Result) -> str:
+    lines = [f"Percent, with 95% intervals from resampling documents. {AVERAGING}"]
+    if rates := result["scores"].get("other", {}).get("called_romansh"):
+        listed = ", ".join(f"{_GROUPS[group]} {percent(rate, 2)}%" for group, rate in rates.items())
+        lines.append(f"Foreign texts of {SENTENCE_WORDS} words or more called Romansh: {listed}.")
+    if result["snippets"]:
+        listed = ", ".join(f"{n}: {percent(value)}%" for n, value in result["snippets"].items())
+        lines.append(f"Accuracy on snippets, by number of words: {listed}.")
+    return "\n".join(lines)
+
+
+def as_text(result: Result) -> str:
+    tables = [table for table in (overall(result), per_label(result)) if len(table)]
+    return "\n\n".join([*(table.to_string(index=False) for table in tables), remarks(result)])

@@ -1,0 +1,158 @@
+"""Adding the identifier's answers to a table, from file to file."""
+
+import gzip
+import os
+import sys
+from collections import Counter, deque
+from collections.abc import Callable, Collection, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from itertools import compress
+from pathlib import Path
+from typing import IO, Any
+
+from romansh_id.atomic import replacing
+from romansh_id.errors import InputError
+from romansh_id.identifier import Identifier
+from romansh_id.labels import UNDETERMINED
+from romansh_id.prediction import Choices
+from romansh_id.tables import format_of
+from romansh_id.tables.base import DECIMALS, Added, Batch, Table, is_gzip, same_name
+
+_MOST_THREADS = 4  # reading and writing take one core, and cannot feed more than this
+
+
+@dataclass(frozen=True)
+class Options:
+    labels: Collection[str] | None = None
+    top: int = 1
+    min_confidence: float = 0.0
+    keep: Collection[str] | None = None
+    explain: bool = False
+    segment: bool = False
+
+    def columns(self) -> dict[str, type]:
+        found: dict[str, type] = {"label": str, "confidence": float}
+        for rank in range(2, min(self.top, len(Choices.of(self.labels).labels)) + 1):
+            found |= {f"label_{rank}": str, f"confidence_{rank}": float}
+        lists = {"evidence": self.explain, "spans": self.segment}
+        return found | {name: list for name, wanted in lists.items() if wanted}
+
+
+class _Listing(list[dict[str, Any]]):
+    """Records in JSON, and a readable line in the other formats."""
+
+    def __init__(self, pattern: str, records: Iterator[dict[str, Any]]) -> None:
+        super().__init__(
+            {k: round(v, DECIMALS) if isinstance(v, float) else v for k, v in record.items()}
+            for record in records
+        )
+        self._pattern = pattern
+
+    def __str__(self) -> str:
+        return "; ".join(map(self._pattern.format_map, self))
+
+
+def _answer(model: Identifier, cells: list[Any], options: Options) -> list[list[Any]]:
+    """The values of `options.columns()` for these cells. Only strings are text."""
+    texts = [cell if isinstance(cell, str) else _no_text(cell) for cell in cells]
+    choices = Choices.of(options.labels)
+    answers = model.answer(texts, choices)
+    labels = answers.labels
+    if options.min_confidence:
+        sure = (answers.confidences >= options.min_confidence).tolist()
+        labels = [label if ok else UNDETERMINED for label, ok in zip(labels, sure, strict=True)]
+    columns = [labels, answers.confidences.round(DECIMALS).tolist()]
+    if options.top > 1:
+        ranked = [list(prediction.probabilities.items()) for prediction in answers.predictions()]
+        for rank in range(1, min(options.top, len(choices.labels))):
+            pairs = [pairs[rank] if pairs else (UNDETERMINED, 0.0) for pairs in ranked]
+            columns += [[k for k, _ in pairs], [round(v, DECIMALS) for _, v in pairs]]
+    if options.explain:
+        words = (model.explain(text, options.labels).decisive() for text in texts)
+        fields = ("word", "start", "end", "weight")
+        records = (({k: getattr(word, k) for k in fields} for word in found) for found in words)
+        columns.append([_Listing("{word} {weight:+.1f}", found) for found in records])
+    if options.segment:
+        spans = ((s._asdict() for s in model.segment(text, options.labels)) for text in texts)
+        columns.append([_Listing("{start}-{end} {label} {confidence:.2f}", s) for s in spans])
+    return columns
+
+
+def _no_text(cell: Any) -> str:
+    if isinstance(cell, list | dict | bytes):
+        raise InputError(f"the chosen column holds a {type(cell).__name__} where text should be")
+    return ""
+
+
+def _answered(
+    batches: Iterator[Batch], work: Callable[[Batch], list[list[Any]]], parallel: bool
+) -> Iterator[tuple[Batch, list[list[Any]]]]:
+    if not parallel:
+        yield from ((batch, work(batch)) for batch in batches)
+        return
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    threads = min(os.cpu_count() or 1, _MOST_THREADS)
+    waiting: deque[tuple[Batch, Future[list[list[Any]]]]] = deque()
+    with ThreadPoolExecutor(threads) as pool:
+        for batch in batches:
+            waiting.append((batch, pool.submit(work, batch)))
+            if len(waiting) > threads:
+                oldest, future = waiting.popleft()
+                yield oldest, future.result()
+        yield from ((batch, future.result()) for batch, future in waiting)
+
+
+def _unused(name: str, table: Table) -> str:
+    while any(same_name(column, name) for column in table.columns):
+        name = f"predicted_{name}"
+    return name
+
+
+@contextmanager
+def _opened(output: Path | None) -> Iterator[IO[bytes]]:
+    with ExitStack() as stack:
+        stream: Any = sys.stdout.buffer
+        if output:
+            stream = stack.enter_context(stack.enter_context(replacing(output)).open("wb"))
+            if is_gzip(output):
+                stream = stack.enter_context(gzip.GzipFile("", "wb", 1, stream, mtime=0))
+        yield stream
+
+
+def label_table(
+    model: Identifier,
+    table: Table,
+    column: int,
+    output: Path | None,
+    suffix: str,
+    options: Options,
+    *,
+    parallel: bool = False,
+    on_batch: Callable[[Counter[str]], object] = id,
+) -> Counter[str]:
+    """Write `table` with answers, as `suffix`, to `output` or standard output. Count the labels."""
+    added = {_unused(name, table): kind for name, kind in options.columns().items()}
+    counts: Counter[str] = Counter()
+
+    def work(batch: Batch) -> list[list[Any]]:
+        return _answer(model, batch.column(column), options)
+
+    writer_type = format_of(suffix).Writer
+    with (
+        _opened(output) as stream,
+        writer_type(stream, suffix, table, added, not options.keep) as writer,
+    ):
+        for batch, columns in _answered(table.batches(), work, parallel):
+            counts.update(columns[0])
+            if options.keep:
+                keep = [label in options.keep for label in columns[0]]
+                batch, columns = batch.only(keep), [list(compress(c, keep)) for c in columns]
+            if columns[0]:
+                values: Added = dict(zip(added, columns, strict=True))
+                writer.write(batch, values)
+            if output is None:
+                stream.flush()
+            on_batch(counts)
+    return counts

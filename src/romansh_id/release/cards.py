@@ -1,0 +1,112 @@
+"""The dataset card and the model card, from stored figures alone."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from huggingface_hub import DatasetCardData, EvalResult, ModelCardData
+
+from romansh_id.benchmark import MASKED
+from romansh_id.corpus.rows import FOREIGN, LEXICON
+from romansh_id.evaluation import report, results
+from romansh_id.evaluation.leaderboard import Leaderboard
+from romansh_id.evaluation.results import main_tests
+from romansh_id.labels import CLASSES, NAMES, VARIETIES
+from romansh_id.release.markdown import render
+from romansh_id.release.workspace import EVALUATION
+from romansh_id.weights import read_config
+
+Links = Mapping[str, str]  # repository ids by kind, known once there is a namespace
+
+_LANGUAGES = {"language": ["rm"], "language_bcp47": list(VARIETIES)}
+_TAGS = ["language-identification", "romansh"]
+_TEXT_COLUMNS = ("id", "text", "label", "source", "domain", "document", "license")
+_METRICS = {"accuracy": "Accuracy", "macro_f1": "Macro-F1", "weighted_f1": "Weighted F1"}
+
+
+def dataset_card(info: dict[str, Any], board: Leaderboard, links: Links) -> str:
+    data = DatasetCardData(
+        pretty_name=f"Romansh variety identification ({info['edition']} edition)",
+        license="other",
+        license_name="per-source",
+        task_categories=["text-classification"],
+        tags=_TAGS,
+        configs=[
+            {"config_name": config}
+            | ({"default": True} if config == "train" else {})
+            | {"data_files": [{"split": split, "path": path} for split, path in splits.items()]}
+            for config, splits in info["files"].items()
+        ],
+        dataset_info=[
+            {"config_name": config, "features": _features(config, info)}
+            for config in info["files"]
+            if config != LEXICON.config
+        ],
+        **_LANGUAGES,
+    )
+    counts = pd.DataFrame(info["counts"]).fillna(0).astype(int)
+    is_foreign = counts.columns.str.startswith(FOREIGN + "/")
+    romansh, foreign = (
+        c[c.any(axis=1)] for c in (counts.loc[:, m] for m in (~is_foreign, is_foreign))
+    )
+    return render(
+        "dataset.md",
+        metadata=data.to_yaml(),
+        info=info,
+        counts=romansh.T.rename(columns=NAMES).reset_index(names="Split"),
+        foreign=foreign.sort_index().reset_index(names="Language"),
+        dropped=pd.DataFrame(info["dropped"].items(), columns=["Reason", "Rows"]),
+        board=board,
+        links=links,
+    )
+
+
+def _features(config: str, info: dict[str, Any]) -> list[dict[str, Any]]:
+    """The files hold labels as strings, readable anywhere; `datasets` makes them a ClassLabel."""
+    prefix = config.removesuffix(MASKED) + "/"
+    found = {
+        key for part, counts in info["counts"].items() if part.startswith(prefix) for key in counts
+    }
+    names = VARIETIES if found <= set(VARIETIES) else CLASSES
+    label = {"class_label": {"names": {str(number): name for number, name in enumerate(names)}}}
+    columns = [*_TEXT_COLUMNS, *["language"] * (config == FOREIGN)]
+    return [{"name": name, "dtype": label if name == "label" else "string"} for name in columns]
+
+
+def model_card(folder: Path, board: Leaderboard, links: Links) -> str:
+    config, result = read_config(folder), results.load(folder / EVALUATION)
+    tests = main_tests(result["scores"])
+    data = ModelCardData(
+        model_name=result["system"],
+        license=config["license"],
+        library_name="sklearn",
+        pipeline_tag="text-classification",
+        tags=[*_TAGS, "skops"],
+        datasets=[links["dataset"]] if links else None,
+        eval_results=[
+            EvalResult(
+                task_type="text-classification",
+                dataset_type=links.get("dataset", "romansh-id-benchmark"),
+                dataset_name=f"Romansh variety identification ({config['edition']} edition)",
+                dataset_config=test,
+                dataset_split="test",
+                metric_type=metric,
+                metric_name=name,
+                metric_value=round(result["scores"][test][metric], 4),
+            )
+            for test in tests
+            for metric, name in _METRICS.items()
+        ],
+        **_LANGUAGES,
+    )
+    return render(
+        "model.md",
+        metadata=data.to_yaml(),
+        config=config,
+        result=result,
+        tests=tests,
+        report=report,
+        board=board,
+        links=links,
+    )

@@ -1,0 +1,101 @@
+"""JSON Lines: one object a line. Objects need not all have the same keys."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, compress
+from pathlib import Path
+from typing import Any
+
+from romansh_id.errors import InputError
+from romansh_id.tables.base import Added, BaseWriter, Batch, Table, distinct
+from romansh_id.tables.decoding import TextFile
+
+_encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
+
+
+class _Objects(Batch):
+    def __init__(
+        self, objects: list[dict[str, Any]], lines: list[int], raw: list[str], keys: list[str]
+    ) -> None:
+        super().__init__([], lines, raw)
+        self._objects, self._keys = objects, keys
+
+    def rows(self) -> list[list[Any]]:
+        return [list(map(record.get, self._keys)) for record in self._objects]
+
+    def column(self, index: int) -> list[Any]:
+        key = self._keys[index]
+        return [record.get(key) for record in self._objects]
+
+    def only(self, keep: list[bool]) -> Batch:
+        parts: Any = (list(compress(p, keep)) for p in (self._objects, self.lines, self.raw or []))
+        return _Objects(*parts, keys=self._keys)  # type: ignore[misc]
+
+
+class JsonLines(Table):
+    typed = True
+
+    def __init__(self, path: Path) -> None:
+        self._file, self.name = TextFile(path), str(path)
+        # A first pass: a key that only the last row has is a column too, and must not be lost.
+        keys = (chain.from_iterable(objects) for objects, _, _ in self._blocks())
+        self.columns = list(dict.fromkeys(chain.from_iterable(keys)))
+
+    def batches(self) -> Iterator[Batch]:
+        for block in self._blocks():
+            self.progress = self._file.progress
+            yield _Objects(*block, self.columns)
+
+    def _blocks(self) -> Iterator[tuple[list[dict[str, Any]], list[int], list[str]]]:
+        done = 0
+        for block in self._file.blocks():
+            stripped = list(map(str.strip, block))
+            numbers = list(compress(range(done + 1, done + len(block) + 1), stripped))
+            lines = list(filter(None, stripped))
+            done += len(block)
+            yield self._parse(lines, numbers), numbers, lines
+
+    def _parse(self, lines: list[str], numbers: list[int]) -> list[dict[str, Any]]:
+        with suppress(ValueError, RecursionError):  # at once is faster; one by one finds the fault
+            objects = json.loads(f"[{','.join(lines)}]")
+            if len(objects) == len(lines) and set(map(type, objects)) <= {dict}:
+                return objects
+        return list(map(self._object, lines, numbers))
+
+    def _object(self, line: str, number: int) -> dict[str, Any]:
+        try:
+            record = json.loads(line)
+        except (ValueError, RecursionError) as error:
+            reason = getattr(error, "msg", error)
+            raise InputError(f"{self.name}, line {number} is not valid JSON: {reason}") from error
+        if not isinstance(record, dict):
+            raise InputError(f"{self.name}, line {number} is not a JSON object")
+        return record
+
+
+def read(path: Path, wanted: Sequence[str], sheet: str | None) -> Table:
+    return JsonLines(path)
+
+
+class Writer(BaseWriter):
+    """JSON input is copied, so that its numbers keep their spelling."""
+
+    def write(self, batch: Batch, added: Added) -> None:
+        if isinstance(batch, _Objects):
+            objects = batch.raw or []
+        else:
+            keys = distinct(self.table.columns)
+            # NaN, the one value that differs from itself, is not JSON.
+            rows = ([cell if cell == cell else None for cell in row] for row in batch.rows())
+            objects = [_encode(dict(zip(keys, row, strict=True))) for row in rows]
+        members = ", ".join(
+            f'"{name}": "%s"' if kind is str else f'"{name}": %s'
+            for name, kind in self.added.items()
+        )
+        values = [map(_encode, v) if self.added[k] is list else v for k, v in added.items()]
+        lines = [
+            f"{start[:-1]}{', ' * (':' in start)}{members % more}}}\n"
+            for start, more in zip(objects, zip(*values, strict=True), strict=True)
+        ]
+        self.stream.write("".join(lines).encode(errors="backslashreplace"))
