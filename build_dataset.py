@@ -1,7 +1,6 @@
 """Build the benchmark in dataset/, ready for `load_dataset`."""
 
 import argparse
-import os
 from pathlib import Path
 
 from romansh_id.errors import needs_extra, reported
@@ -20,7 +19,6 @@ def main() -> None:
     add(
         "--mirror",
         metavar="DIR_OR_URL",
-        default=os.environ.get("ROMANSH_ID_MIRROR"),
         help="a copy of the upstream files; also ROMANSH_ID_MIRROR",
     )
     add("--output", type=Path, metavar="DIR", default=None, help="build in another folder")

@@ -12,7 +12,7 @@ from romansh_id import __version__
 from romansh_id.errors import InputError, reported
 from romansh_id.identifier import Identifier
 from romansh_id.labelling import Options, label_table
-from romansh_id.labels import NAMES, VARIETIES, parse_label
+from romansh_id.labels import NAMES, parse_labels
 from romansh_id.tables import FORMATS, format_of, plain, read_table
 from romansh_id.tables.base import Table, is_gzip, suffix_of
 from romansh_id.tables.decoding import STANDARD_INPUT
@@ -32,13 +32,9 @@ exit:   0 done, 1 unusable input, 2 wrong options, 130 interrupted, 141 output c
 """
 
 
-def _labels(value: str) -> list[str]:
+def _labels(value: str) -> set[str]:
     try:
-        return [
-            label
-            for name in value.split(",")
-            for label in (VARIETIES if name.strip().lower() == "romansh" else [parse_label(name)])
-        ]
+        return parse_labels(value)
     except InputError as error:
         raise argparse.ArgumentTypeError(str(error)) from error
 
@@ -46,7 +42,7 @@ def _labels(value: str) -> list[str]:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="romansh-id",
-        description="Tell which written variety of Romansh a text is in, or that it is not Romansh.",
+        description="Tell which variety of Romansh a text is written in, if any.",
         epilog=_EPILOG,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )

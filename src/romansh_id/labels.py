@@ -1,5 +1,7 @@
 """The answers that the identifier can give."""
 
+from collections.abc import Iterable
+
 from romansh_id.errors import InputError
 
 VARIETIES = ("rm-sursilv", "rm-sutsilv", "rm-surmiran", "rm-puter", "rm-vallader", "rm-rumgr")
@@ -42,6 +44,14 @@ def parse_label(value: object, where: str = "") -> str:
     except KeyError:
         problem = f"unknown label {str(value)[:40]!r}; the labels are {', '.join(NAMES)}"
         raise InputError(f"{where}: {problem}" if where else problem) from None
+
+
+def parse_labels(values: str | Iterable[str]) -> set[str]:
+    """Several labels, or one. `romansh` stands for all six varieties."""
+    found: set[str] = set()
+    for value in values.split(",") if isinstance(values, str) else values:
+        found.update(VARIETIES if _spelling(str(value)) == "romansh" else [parse_label(value)])
+    return found
 
 
 def label_of(language: str) -> str:

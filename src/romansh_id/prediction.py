@@ -9,7 +9,7 @@ import numpy as np
 
 from romansh_id.errors import InputError
 from romansh_id.kernel import Array
-from romansh_id.labels import CLASSES, UNDETERMINED, VARIETIES, parse_label
+from romansh_id.labels import CLASSES, UNDETERMINED, VARIETIES, parse_labels
 
 
 @dataclass(slots=True)
@@ -44,7 +44,7 @@ class Choices(NamedTuple):
     def of(cls, labels: Iterable[str] | None) -> "Choices":
         if labels is None:
             return cls(CLASSES, slice(None))
-        wanted = set(map(parse_label, [labels] if isinstance(labels, str) else labels))
+        wanted = parse_labels(labels)
         if not (chosen := tuple(label for label in CLASSES if label in wanted)):
             raise InputError(f"labels must name at least one of {', '.join(CLASSES)}")
         return cls(chosen, [CLASSES.index(label) for label in chosen])

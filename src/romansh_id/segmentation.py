@@ -11,10 +11,11 @@ from romansh_id.kernel import Array
 from romansh_id.scoring import Words
 
 # What a change of label must gain in SVM score, by what stands between the two words.
-_COST_IN_CLAUSE = 8.0
+_COST_IN_CLAUSE = 5.0
 _COST_AT = (
-    (re.compile(r"[.!?…:;()«»“”„\"–—]"), 2.5),
-    (re.compile(r"[\n\r\u2028\u2029]"), 2.0),
+    (re.compile(r"[.!?…:;()–—]"), 1.5),
+    (re.compile(r"[\n\r\u2028\u2029]"), 1.2),
+    (re.compile(r"[«»“”„\"]"), 0.9),
 )
 _OPENING = re.compile(r"(?<=\s)[^\w\s]*$")
 

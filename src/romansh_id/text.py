@@ -51,7 +51,7 @@ def _composed(match: re.Match[str]) -> str:
 
 
 def fold(character: str) -> str:
-    """One character as the model sees it: up to three letters, an apostrophe, a space or nothing."""
+    """A character as the model sees it: up to three letters, an apostrophe, a space or nothing."""
     category = unicodedata.category(character)
     if character in APOSTROPHES:
         return "'"

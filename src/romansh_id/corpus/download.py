@@ -1,6 +1,7 @@
 """The pinned upstream files, from their origin or a mirror, checked by SHA-256."""
 
 import csv
+import os
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
@@ -41,7 +42,7 @@ class Upstream:
         return [File(pin.language, self.fetch(pin)) for pin in pins() if pin.source == source]
 
     def fetch(self, pin: Pin) -> Path:
-        base = self.mirror or ORIGIN
+        base = self.mirror or os.environ.get("ROMANSH_ID_MIRROR") or ORIGIN
         if base.startswith(("http://", "https://")):
             return _download(base.rstrip("/") + "/", pin)
         path = Path(base).expanduser() / pin.path

@@ -63,10 +63,9 @@ def evaluate_answers(
     for config, labels in answers.items():
         rows = benchmark.table(config, "test").assign(answer=labels)
         rows["right"] = rows.label == rows.answer
-        rows["words"] = rows.text.str.split().map(len)
         scores[config] = _scores(rows)
         if config == FOREIGN:
-            scores[config] |= _called_romansh(rows, benchmark)
+            scores[config] |= romansh_rates(rows, benchmark)
         elif not config.endswith(MASKED):
             scores[config]["right_by_document"] = rows.groupby("document").right.sum().tolist()
     return {
@@ -79,11 +78,15 @@ def evaluate_answers(
     }
 
 
+def _lengths(rows: pd.DataFrame) -> pd.Series:
+    return rows.text.str.split().map(len)
+
+
 def _scores(rows: pd.DataFrame) -> dict[str, Any]:
     scores = VarietyMetric().compute(
         predictions=rows.answer.tolist(), references=rows.label.tolist()
     )
-    slices = pd.cut(rows.words, [0, *SLICES.values()], labels=list(SLICES))
+    slices = pd.cut(_lengths(rows), [0, *SLICES.values()], labels=list(SLICES))
     return scores | {
         "intervals": intervals(rows.document, rows.label, rows.answer),
         "by_length": {
@@ -92,8 +95,9 @@ def _scores(rows: pd.DataFrame) -> dict[str, Any]:
     }
 
 
-def _called_romansh(rows: pd.DataFrame, benchmark: Benchmark) -> dict[str, Any]:
-    rows = rows[rows.words >= SENTENCE_WORDS]
+def romansh_rates(rows: pd.DataFrame, benchmark: Benchmark) -> dict[str, Any]:
+    """How often the `answer` for a foreign sentence is a variety of Romansh."""
+    rows = rows[_lengths(rows) >= SENTENCE_WORDS]
     called = rows.answer.isin(VARIETIES)
     seen = {*benchmark.info["counts"].get(f"{FOREIGN}/train", [])}
     groups = {

@@ -3,8 +3,8 @@
 import pandas as pd
 
 from romansh_id.atomic import write_text
-from romansh_id.benchmark import MASKED, Benchmark
-from romansh_id.evaluation.leaderboard import Leaderboard, called_romansh, percent
+from romansh_id.benchmark import Benchmark
+from romansh_id.evaluation.leaderboard import called_romansh, percent
 from romansh_id.evaluation.results import Result
 from romansh_id.evaluation.systems import RELEASED, RIVAL
 from romansh_id.labels import NAMES, NEIGHBOURS
@@ -35,7 +35,6 @@ def refresh(workspace: Workspace) -> None:
             "by-length": board.by_length(),
             "training-data": board.training_data(),
             "foreign": _foreign(board.entries[RELEASED], board.entries[RIVAL]),
-            "masking": masking_table(board),
         }
         markdown.fill(workspace.project, {k: markdown.table(v) for k, v in tables.items()})
         shown = {RELEASED: RELEASED, RIVAL: _RIVAL_NAME, "paper-svm": "the paper's recipe"}
@@ -43,16 +42,6 @@ def refresh(workspace: Workspace) -> None:
             title: board.entries[name] for name, title in shown.items() if name in board.entries
         }
         plots.accuracy_by_length(curves, workspace.project / "docs" / "img" / "length.png")
-
-
-def masking_table(board: Leaderboard) -> pd.DataFrame:
-    return pd.DataFrame(
-        {"System": name, "Tested on": "masked text" if suffix else "plain text"}
-        | {c: percent(board.entries[name]["scores"][c + suffix]["macro_f1"]) for c in board.configs}
-        for name in ("paper-svm", "paper-svm-masked", RELEASED)
-        if name in board.entries
-        for suffix in ("", MASKED)
-    )
 
 
 def _errors(result: Result) -> dict[str, float]:

@@ -1,0 +1,42 @@
+"""Rebuild the release, run one experiment, or publish to the Hugging Face Hub."""
+
+import argparse
+from pathlib import Path
+
+from romansh_id.errors import needs_extra, reported
+
+with reported(), needs_extra("train"):
+    from romansh_id.release import experiments
+    from romansh_id.release.everything import rebuild
+    from romansh_id.release.publishing import publish
+    from romansh_id.release.workspace import Workspace
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    commands = parser.add_subparsers(dest="command", required=True)
+    commands.add_parser("rebuild", help="the open edition, the model, every table and picture")
+    experiment = commands.add_parser("experiment", help="one table or picture")
+    experiment.add_argument("name", choices=experiments.EXPERIMENTS)
+    upload = commands.add_parser("publish", help="upload the dataset, the model and the Space")
+    upload.add_argument("namespace", help="your user or organisation on the Hub")
+    upload.add_argument("--dry-run", action="store_true", help="only list what would go")
+    upload.add_argument("--private", action="store_true", help="make new repositories private")
+    for command in (experiment, upload):
+        command.add_argument("--dataset", type=Path, metavar="DIR", help="another build")
+    args = parser.parse_args()
+
+    project = Path(__file__).resolve().parent
+    with reported():
+        if args.command == "rebuild":
+            rebuild(project)
+        elif args.command == "experiment":
+            experiments.run(Workspace.find(project, args.dataset), args.name)
+        else:
+            publish(
+                Workspace.find(project, args.dataset), args.namespace, args.dry_run, args.private
+            )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,30 @@
+"""How well a masker finds names, estimated without a labelled set of them."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from romansh_id.corpus.masking import Masker
+from romansh_id.text import LETTER, sentences
+
+_TOKEN = re.compile(f"{LETTER}{{2,}}")
+
+
+def estimate(masker: Masker, english: Sequence[str], romansh: Sequence[str]) -> dict[str, float]:
+    """Precision and recall over words, against the names that a translation shares with its source.
+
+    A shared name is capitalised inside an English sentence and spelt the same in Romansh. Names
+    that were translated count as mistakes, so the precision is a lower bound.
+    """
+    counts: Counter[tuple[bool, bool]] = Counter()
+    for source, text, spans in zip(english, romansh, masker.names(romansh), strict=True):
+        inside = (word for sentence in sentences(source) for word in _TOKEN.findall(sentence)[1:])
+        names = {word for word in inside if word[0].isupper() and not word.isupper()}
+        for token in _TOKEN.finditer(text):
+            masked = any(start <= token.start() < end for start, end in spans)
+            counts[token[0] in names, masked] += 1
+    found = counts[True, True]
+    return {
+        "precision": found / max(found + counts[False, True], 1),
+        "recall": found / max(found + counts[True, False], 1),
+    }

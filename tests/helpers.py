@@ -1,0 +1,94 @@
+import json
+import os
+import re
+import socket
+import subprocess
+import sys
+import threading
+from contextlib import contextmanager
+from http.server import ThreadingHTTPServer
+from pathlib import Path
+
+PROJECT = Path(__file__).resolve().parents[1]
+COMMAND = str(Path(sys.executable).with_name("romansh-id"))
+
+# All Romansh in these tests is model-written.
+SURSILVAN = "Jeu sun cuntents che ti eis cheu."
+PUTER = "Eau sun cuntaint cha tü est cò."
+VALLADER = "Eu nu n'ha temp quista saira."
+SURMIRAN = "Oz è l'ora fitg bela e nous giagn a spass."
+GERMAN = "Ich bin froh, dass du heute hier bist."
+
+
+def run(*command, code=0, env=None, **options):
+    done = subprocess.run(
+        list(map(str, command)),
+        capture_output=True,
+        encoding="utf-8",
+        env=os.environ | (env or {}),
+        **options,
+    )
+    assert done.returncode == code, done.stdout[-2000:] + done.stderr[-4000:]
+    assert "Traceback" not in done.stderr, done.stderr
+    return done
+
+
+def script(folder, *arguments, **options):
+    return run(sys.executable, *arguments, cwd=folder, **options)
+
+
+def code_blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+
+
+def run_python_blocks(page, folder, replace=("", ""), **options):
+    """Run a page's Python as one program. A comment after a print is what it must print."""
+    code = "\n".join(code_blocks(page, "python")).replace(*replace)
+    assert code
+    (folder / "snippet.py").write_text(code, "utf-8")
+    printed = script(folder, "snippet.py", **options).stdout
+    for expected in re.findall(r"print\(.*\)  # (.*)", code):
+        assert expected in printed.splitlines()
+    return printed
+
+
+def write_jsonl(path, records):
+    path.write_text("".join(json.dumps(record) + "\n" for record in records), "utf-8")
+    return path
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def serving(handler):
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+@contextmanager
+def running_demo(app, scratch, python=sys.executable, env=None):
+    """Start a Space as its host would. It logs to `scratch/log` and keeps files in `scratch/files`."""
+    port = free_port()
+    settings = {"GRADIO_SERVER_PORT": str(port), "GRADIO_TEMP_DIR": str(scratch / "files")}
+    with (
+        (scratch / "log").open("w") as log,
+        subprocess.Popen(
+            [python, "-u", app],
+            cwd=app.parent,
+            env=os.environ | settings | (env or {}),
+            stdout=log,
+            stderr=log,
+        ) as server,
+    ):
+        try:
+            while "Running on" not in (logged := (scratch / "log").read_text()):
+                assert server.poll() is None, logged
+                threading.Event().wait(0.2)
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            server.terminate()

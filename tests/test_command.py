@@ -1,0 +1,267 @@
+import csv
+import datetime
+import gzip
+import json
+import subprocess
+
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from helpers import COMMAND, GERMAN, PROJECT, PUTER, SURMIRAN, SURSILVAN, run
+
+from romansh_id import Identifier, __version__, cli
+
+ROWS = [
+    ["007", PUTER],
+    ["008", ""],
+    ["009", f"{SURMIRAN}\n«Ia sung cò», ò el detg."],
+    ["010", GERMAN],
+]
+LABELS = ["rm-puter", "und", "rm-surmiran", "de"]
+
+
+@pytest.fixture
+def command(model, monkeypatch, capsys, tmp_path):
+    """The command in this process and in `tmp_path`, without loading the model each time."""
+    monkeypatch.setattr(Identifier, "from_pretrained", lambda *_, **__: model)
+    monkeypatch.chdir(tmp_path)
+
+    def call(*arguments):
+        cli.main(list(map(str, arguments)))
+        return capsys.readouterr().out
+
+    return call
+
+
+def save(path, rows=ROWS, header=(["id", "text"],), encoding="utf-8", **dialect):
+    with path.open("w", encoding=encoding, newline="") as file:
+        csv.writer(file, **{"lineterminator": "\n"} | dialect).writerows([*header, *rows])
+    return path
+
+
+def objects(printed):
+    return [json.loads(line) for line in printed.splitlines()]
+
+
+def test_a_text():
+    label, confidence = run(COMMAND, PUTER).stdout.split("\t")
+    assert label == "rm-puter"
+    assert 0.9 < float(confidence) <= 1
+    assert run(COMMAND, "--model", PROJECT / "model", *PUTER.split()).stdout.startswith("rm-puter")
+    assert __version__ in run(COMMAND, "--version").stdout
+
+
+def test_standard_input_gives_a_line_per_line_and_counts():
+    done = run(COMMAND, input=f"{PUTER}\r\n\n{GERMAN}\u2028so\x0cist es")
+    assert [line.split("\t")[0] for line in done.stdout.split("\n")] == [
+        "rm-puter",
+        "und",
+        "de",
+        "",
+    ]
+    assert done.stderr.split()[-2:] == ["total", "3"]
+
+
+def test_lines_are_answered_as_they_come_and_a_closed_pipe_is_quiet():
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([COMMAND], **pipes, bufsize=0) as process:
+        process.stdin.write(f"{PUTER}\n".encode())
+        assert process.stdout.readline().startswith(b"rm-puter")
+        process.stdout.close()
+        assert process.communicate(f"{GERMAN}\n".encode())[1] == b""
+    assert process.returncode == 141
+
+
+@pytest.mark.parametrize(
+    "how",
+    [
+        {"encoding": "utf-8-sig"},
+        {"encoding": "utf-16", "delimiter": "\t"},
+        {"encoding": "cp1252", "delimiter": ";", "lineterminator": "\r\n"},
+        {"quoting": csv.QUOTE_ALL},
+        {"header": [["Texts, January"], [], ["id", "text"], []]},
+        {"header": [["Text", ""], ["", ""], ["id", "text"]], "delimiter": ";"},
+        {"header": [["id", " TEXT "]]},
+    ],
+    ids=str,
+)
+def test_a_file_as_people_save_it_gives_the_clean_result(command, tmp_path, how):
+    def result(path):
+        printed = command("-i", path, "--column", "text", "--json")
+        return [list(row.values()) for row in objects(printed)]
+
+    clean = result(save(tmp_path / "clean.csv"))
+    assert [row[:3] for row in clean] == [
+        [*row, label] for row, label in zip(ROWS, LABELS, strict=True)
+    ]
+    assert result(save(tmp_path / "saved.csv", **how)) == clean
+
+
+def test_windows_text_after_much_ascii(command, tmp_path):
+    (tmp_path / "in.txt").write_bytes(("abc\n" * 200_000 + PUTER).encode("cp1252"))
+    assert command("-i", "in.txt").endswith(f"\t{PUTER}\n")
+
+
+def test_delimited_rows_keep_their_bytes(command, tmp_path):
+    (tmp_path / "in.csv").write_bytes(
+        f'n;label;text\r\n"007";=1+1;{PUTER}\r\n1,50;x\r\n'.encode("cp1252")
+    )
+    command("-i", "in.csv", "-o", "out.csv")
+    header, first, second, _ = (tmp_path / "out.csv").read_bytes().decode().split("\r\n")
+    assert header == "\ufeffn;label;text;predicted_label;confidence"
+    assert first.startswith(f'"007";=1+1;{PUTER};rm-puter;')
+    assert second == "1,50;x;;und;0.0000"
+
+
+def test_one_column_with_commas_and_a_tsv_with_bare_quotes(command, tmp_path):
+    (tmp_path / "one.csv").write_text(f"text\n{GERMAN}\n\n{PUTER}\n", "utf-8")
+    assert [row["text"] for row in objects(command("-i", "one.csv", "--json"))] == [
+        GERMAN,
+        "",
+        PUTER,
+    ]
+    (tmp_path / "raw.tsv").write_text(f'id\ttext\n1\t"Hoi" {PUTER}\n2\t"{GERMAN}\n', "utf-8")
+    texts = [row["text"] for row in objects(command("-i", "raw.tsv", "--json"))]
+    assert texts == [f'"Hoi" {PUTER}', f'"{GERMAN}']
+
+
+@pytest.mark.parametrize(
+    "name", ["a.csv.gz", "a.tsv", "a.jsonl", "a.jsonl.gz", "a.parquet", "a.XLSX"]
+)
+def test_every_format_carries_every_cell(command, tmp_path, name):
+    command("-i", save(tmp_path / "in.csv"), "-o", name)
+    rows = objects(command("-i", name, "--json"))
+    assert [[row["id"], row["text"] or ""] for row in rows] == ROWS
+    assert [row["label"] for row in rows] == [row["predicted_label"] for row in rows] == LABELS
+
+
+def test_json_keeps_its_numbers_and_late_keys(command, tmp_path):
+    lines = [f'{{"text": "{PUTER}", "n": 1.10}}', "{}", '{"text": 5, "label": "mine", "n": "x"}']
+    (tmp_path / "in.jsonl").write_text("\n\n".join(lines), "utf-8")
+    printed = command("-i", "in.jsonl")
+    assert printed.startswith(lines[0][:-1])
+    assert [row["predicted_label"] for row in objects(printed)] == ["rm-puter", "und", "und"]
+    command("-i", "in.jsonl", "-o", "out.parquet")
+    assert pq.read_table("out.parquet")["label"].to_pylist() == [None, None, "mine"]
+
+
+def test_parquet_keeps_its_types(command):
+    table = pa.table(
+        {"text": [PUTER, None], "n": pa.array([1, None], pa.int8()), "tags": [["a"], []]}
+    )
+    pq.write_table(table, "in.parquet")
+    command("-i", "in.parquet", "-o", "out.parquet")
+    assert (
+        pq.read_table("out.parquet").select(table.column_names).equals(pq.read_table("in.parquet"))
+    )
+
+
+def test_a_workbook_keeps_its_other_sheets_formats_and_formulas(command):
+    book = openpyxl.Workbook()
+    book.active.append(["notes"])
+    sheet = book.create_sheet("texts")
+    for row in (
+        ["Title"],
+        ["id", "Text", "day"],
+        [7, PUTER, datetime.datetime(2027, 1, 2), "=1+1"],
+    ):
+        sheet.append(row)
+    sheet["A3"].number_format = "000"
+    book.save("in.xlsx")
+    command("-i", "in.xlsx", "-o", "out.xlsx")
+    book = openpyxl.load_workbook("out.xlsx")
+    assert book.sheetnames == ["Sheet", "texts"]
+    assert [cell.value for cell in book["texts"][3]][:5] == [
+        7,
+        PUTER,
+        datetime.datetime(2027, 1, 2),
+        "=1+1",
+        "rm-puter",
+    ]
+    assert (book["texts"]["E2"].value, book["texts"]["A3"].number_format) == ("label", "000")
+    assert command("-i", "in.xlsx").splitlines()[1].startswith("007,")
+
+
+def test_text_put_into_a_spreadsheet_is_no_formula(command, tmp_path):
+    (tmp_path / "in.txt").write_text('=HYPERLINK("x")\n-5\n')
+    command("-i", "in.txt", "-o", "out.xlsx")
+    cell = openpyxl.load_workbook("out.xlsx").active["A2"]
+    assert (cell.value, cell.data_type) == ('=HYPERLINK("x")', "s")
+    command("-i", "in.txt", "-o", "out.csv")
+    rows = csv.reader((tmp_path / "out.csv").read_text().splitlines())
+    assert [row[0] for row in rows] == ["text", '\'=HYPERLINK("x")', "-5"]
+
+
+def test_options_for_the_answer(command, tmp_path):
+    [row] = objects(
+        command(f"{SURSILVAN}\n{GERMAN}", "--json", "--top", 2, "--explain", "--segment")
+    )
+    assert row["confidence"] >= row["confidence_2"]
+    assert row["evidence"][0]["word"] in row["text"]
+    assert [span["label"] for span in row["spans"]] == ["rm-sursilv", "de"]
+    assert command(PUTER, "--labels", "vallader,de").startswith("rm-vallader")
+    assert command("la chasa", "--min-confidence", 0.95).startswith("und")
+    kept = objects(command("-i", save(tmp_path / "in.csv"), "--keep", "romansh", "--json"))
+    assert [row["id"] for row in kept] == ["007", "009"]
+
+
+def test_documents(command, tmp_path):
+    (tmp_path / "a.txt").write_text(f"{PUTER}\n{PUTER}", "utf-16")
+    (tmp_path / "b.txt.gz").write_bytes(gzip.compress(GERMAN.encode()))
+    rows = objects(command("--document", "--json", "-i", "a.txt", "b.txt.gz"))
+    assert [(row["file"], row["label"]) for row in rows] == [
+        ("a.txt", "rm-puter"),
+        ("b.txt.gz", "de"),
+    ]
+
+
+def test_a_big_file_comes_out_in_order(command, tmp_path):
+    rows = [[str(number), (PUTER, GERMAN, SURMIRAN)[number % 3]] for number in range(90_000)]
+    command("-i", save(tmp_path / "in.csv", rows), "-o", "out.csv")
+    _, *out = csv.reader((tmp_path / "out.csv").read_text("utf-8").splitlines())
+    assert [row[:2] for row in out] == rows
+    assert [row[2] for row in out] == ["rm-puter", "de", "rm-surmiran"] * 30_000
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("in.csv", b"id;body\n1;a\n", "Columns found: 'id', 'body'"),
+        ("in.csv", b"", "Columns found: none"),
+        ("in.csv", b"text,text\na,b\n", "2 columns named"),
+        ("in.csv", b'id,text\n1,"a\nb"\n2,a,b\n', "line 4 has 3 cells"),
+        ("in.csv", b'id,text\n1,a\n2,"open\n3,b\n', "line 3 is broken"),
+        ("in.csv", "text\nè\n".encode() + "è\n".encode("cp1252"), "not wholly in"),
+        ("in.txt", "text".encode("utf-16-le"), "byte order mark"),
+        ("in.jsonl", b'{"text": "a"}\n\n{"text": }\n', "line 3 is not valid JSON"),
+        ("in.jsonl", b"[1]\n", "line 1 is not a JSON object"),
+        ("in.txt.gz", gzip.compress(b"abc\n" * 99)[:-9], "not a whole gzip"),
+        ("in.txt", b"a\nb\x01\n", "line 2: Excel holds no control"),
+        ("in.xlsx", b"abc", "not an xlsx"),
+        ("in.parquet", b"abc", "not a readable Parquet"),
+        ("in.pdf", b"abc", "unknown file type"),
+    ],
+)
+def test_bad_input_is_named_and_loses_nothing(command, tmp_path, name, content, message):
+    (tmp_path / name).write_bytes(content)
+    (tmp_path / "out.xlsx").write_text("earlier")
+    with pytest.raises(SystemExit, match=message):
+        command("-i", name, "-o", "out.xlsx")
+    assert (tmp_path / "out.xlsx").read_text() == "earlier"
+    assert {path.name for path in tmp_path.iterdir()} == {name, "out.xlsx"}
+
+
+def test_the_input_is_never_the_output(command, tmp_path):
+    (tmp_path / "link.csv").symlink_to(save(tmp_path / "in.csv"))
+    with pytest.raises(SystemExit, match="is the input"):
+        command("-i", "in.csv", "-o", "link.csv")
+
+
+@pytest.mark.parametrize(
+    "arguments", [["in.csv"], ["a", "--top", "0"], ["a", "--labels", "xx"], ["a", "-i", "in.csv"]]
+)
+def test_wrong_options_exit_with_2(command, tmp_path, arguments):
+    save(tmp_path / "in.csv")
+    with pytest.raises(SystemExit, match=r"^2$"):
+        command(*arguments)

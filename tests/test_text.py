@@ -1,0 +1,124 @@
+import unicodedata
+
+import numpy as np
+import pytest
+import skops.io
+from helpers import PROJECT, PUTER, SURMIRAN, VALLADER
+from hypothesis import given
+from hypothesis import strategies as st
+
+from romansh_id import Identifier, identify
+from romansh_id.corpus.cleaning import clean
+from romansh_id.corpus.sources import sample
+from romansh_id.features import UNIT
+from romansh_id.scoring import Scorer
+from romansh_id.text import normalise, sentences, snippets, tidy, words
+from romansh_id.weights import EMBEDDED, Weights
+
+WORDS = sorted({word for row in sample.read() for word in row.text.split()} | {"Straße", "ﬁn"})
+NOISE = [
+    "https://example.org/a?b=c",
+    "www.example.ch",
+    "example.com/x",
+    "anna@example.ch",
+    "@user12",
+    "$NE$",
+    "1'250.50",
+    "½",
+    "😀",
+    "ℹ️",
+    "👩‍👩‍👧",
+]
+ODD = list(" \n'’.@:\u00ad\u0300\u0323ßİǆﬃ語\U00010400")
+phrases = st.lists(st.sampled_from(WORDS), min_size=1, max_size=8).map(" ".join)
+anything = st.lists(st.one_of(st.sampled_from(WORDS + NOISE + ODD), st.text(max_size=4))).map(
+    "".join
+)
+
+TYPINGS = {
+    "upper case": str.upper,
+    "title case": str.title,
+    "NFD": lambda text: unicodedata.normalize("NFD", text),
+    "underdots": lambda text: text.replace("e", "ẹ").replace("ü", "ụ̈"),
+    "soft hyphens": "\u00ad".join,
+    **{f"apostrophe {a}": lambda text, a=a: text.replace("'", a) for a in "’´`"},
+    **{f"space {s!r}": lambda text, s=s: text.replace(" ", s) for s in ("\u00a0", "\r\n", " \t ")},
+}
+
+
+@pytest.fixture(scope="module")
+def pipeline():
+    return skops.io.load(PROJECT / "model" / "model.skops")
+
+
+@pytest.fixture(scope="module")
+def weights():
+    return Weights.load(EMBEDDED)
+
+
+@pytest.mark.parametrize("typing", TYPINGS)
+@given(text=phrases)
+def test_the_way_of_typing_changes_nothing(typing, text):
+    assert identify(TYPINGS[typing](text)).probabilities == identify(text).probabilities
+
+
+@given(text=phrases, before=st.sampled_from(NOISE), after=st.sampled_from(NOISE))
+def test_noise_is_no_evidence(text, before, after):
+    assert identify(f"{before} {text}\n{after}").probabilities == identify(text).probabilities
+    assert identify(f"{before} {after}").label == "und"
+
+
+@given(texts=st.lists(anything, min_size=1, max_size=4))
+def test_the_fast_path_gives_the_pipelines_scores(pipeline, weights, texts):
+    sums, counts = Scorer(weights, compiled=True).texts(texts)
+    expected = pipeline.decision_function([normalise(text) for text in texts])
+    np.testing.assert_array_equal((sums + weights.intercept) * UNIT, expected)
+    assert counts.tolist() == [len(words(text)) for text in texts]
+
+
+def test_the_pipeline_skips_noise_and_reads_curly_apostrophes_by_itself(pipeline):
+    raw = "@anna Eu nu n’ha temp, $NE$! https://example.org/hello"
+    np.testing.assert_array_equal(*pipeline.decision_function([raw, "eu nu n'ha temp"]))
+
+
+@given(text=anything)
+def test_uncompiled_code_gives_the_same_answers(model, weights, text):
+    slow = Identifier(weights, compiled=False)
+    assert slow.identify(text).probabilities == model.identify(text).probabilities
+    assert slow.segment(text) == model.segment(text)
+
+
+@given(text=anything)
+def test_offsets_point_at_the_words(model, text):
+    assert len(tidy(text)) == len(text)
+    explanation = model.explain(text)
+    assert len(explanation) == len(words(text))
+    assert all(text[word.start : word.end] == word.word != "" for word in explanation)
+    assert explanation.prediction == model.identify(text)
+
+
+@given(text=anything)
+def test_spans_cover_the_text(model, text):
+    assert "".join(text[span.start : span.end] for span in model.segment(text)) == text
+
+
+def test_words_keep_their_elision_apostrophe_but_no_quotes():
+    assert words("'L’aua' d'üna Straße") == ["l'", "aua", "d'", "üna", "strasse"]
+
+
+def test_sentences_and_snippets():
+    text = f"{PUTER} «{VALLADER}» Ils 3. Mars vain G. Caduff! {SURMIRAN}"
+    assert sentences(text) == [PUTER, f"«{VALLADER}»", "Ils 3. Mars vain G. Caduff!", SURMIRAN]
+    assert snippets("a 12 b c @x d e", 2) == ["a b", "c d"]
+
+
+def test_cleaning_removes_markup_and_keeps_words_in_angle_brackets():
+    raw = "■ <p>Chan<strong>tẹr</strong><br/>u\u0308na&nbsp;<chanzun> ____ bel\u00adla &amp; l’aua</p>"
+    assert clean(raw) == "Chanter üna <chanzun> bella & l’aua"
+
+
+@given(text=anything)
+def test_cleaned_text_is_normal(text):
+    cleaned = clean(text)
+    assert unicodedata.is_normalized("NFC", cleaned)
+    assert cleaned == " ".join(cleaned.split())
