@@ -55,9 +55,9 @@ def main() -> None:
     right, seconds = zip(*calls, strict=True)
     median, slow = np.quantile(seconds, [0.5, 0.95]) * 1000
     line = (
-        f"{CLIENTS} clients made {len(calls)} calls with no error, and {sum(right)} answers equalled "
-        f"the library's: {len(calls) / elapsed:.0f} calls a second, a median of {median:.0f} ms, "
-        f"and 95% within {slow:.0f} ms."
+        f"{CLIENTS} clients made {len(calls)} calls with no error, and {sum(right)} answers "
+        f"equalled the library's: {len(calls) / elapsed:.0f} calls a second, a median of "
+        f"{median:.0f} ms, and 95% within {slow:.0f} ms."
     )
     print(line)
     markdown.fill(PROJECT, {"load": line})

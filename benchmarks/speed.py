@@ -163,13 +163,14 @@ def files(texts: list[str], folder: Path) -> pd.DataFrame:
         write(source := folder / f"in{suffix}", texts, copies)
         used = measure([COMMAND, "--input", str(source), "--output", str(folder / f"out{suffix}")])
         size = copies * megabytes(texts)
+        in_library = size / speeds[min(copies, BIG_COPIES)]
         rows.append(
             {
                 "File": suffix,
                 "Text, MB": f"{size:.0f}",
                 "Seconds": f"{used.seconds:.1f}",
                 "MB/s": f"{size / used.seconds:.1f}",
-                "Time over the library's": f"{speeds[min(copies, BIG_COPIES)] * used.seconds / size:.1f}x",
+                "Time over the library's": f"{used.seconds / in_library:.1f}x",
                 "Cores busy": f"{used.cpu_seconds / used.seconds:.1f}",
                 "Memory, MB": f"{used.megabytes:.0f}",
             }
@@ -199,7 +200,8 @@ def main() -> None:
         }
     blocks = {name: markdown.table(table) for name, table in tables.items()}
     blocks["speed-machine"] = (
-        f"Measured on {os.cpu_count()} {platform.machine()} cores, {platform.system()}, Python {platform.python_version()}."
+        f"Measured on {os.cpu_count()} {platform.machine()} cores, {platform.system()}, "
+        f"Python {platform.python_version()}."
     )
     print(*blocks.values(), sep="\n\n")
     markdown.fill(PROJECT, blocks)

@@ -72,7 +72,7 @@ def serving(handler):
 
 @contextmanager
 def running_demo(app, scratch, python=sys.executable, env=None):
-    """Start a Space as its host would. It logs to `scratch/log` and keeps files in `scratch/files`."""
+    """Start a Space as its host would. Its `log` and its `files` are in `scratch`."""
     port = free_port()
     settings = {"GRADIO_SERVER_PORT": str(port), "GRADIO_TEMP_DIR": str(scratch / "files")}
     with (

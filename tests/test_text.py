@@ -113,7 +113,8 @@ def test_sentences_and_snippets():
 
 
 def test_cleaning_removes_markup_and_keeps_words_in_angle_brackets():
-    raw = "■ <p>Chan<strong>tẹr</strong><br/>u\u0308na&nbsp;<chanzun> ____ bel\u00adla &amp; l’aua</p>"
+    raw = "■ <p>Chan<strong>tẹr</strong><br/>u\u0308na&nbsp;<chanzun>"
+    raw += " ____ bel\u00adla &amp; l’aua</p>"
     assert clean(raw) == "Chanter üna <chanzun> bella & l’aua"
 
 

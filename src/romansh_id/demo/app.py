@@ -57,6 +57,7 @@ def launch(folder: Path) -> None:
         css_paths=Path(__file__).with_name("style.css"),
         max_file_size=f"{LARGEST_MB}mb",
         footer_links=["api"],
+        state_session_capacity=1,  # a session remembers its last text, and the page needs none
         run_history=False,
         enable_monitoring=False,
         ssr_mode=False,

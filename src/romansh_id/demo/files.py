@@ -67,7 +67,9 @@ def file_tab() -> None:
     with gr.Row():
         with gr.Column():
             upload = gr.File(label="Your file", file_types=_TYPES, height=150, elem_id="texts-file")
-            column = gr.Dropdown([], label="Column with the texts", interactive=True)
+            column = gr.Dropdown(
+                [], label="Column with the texts", interactive=True, allow_custom_value=True
+            )
             button = gr.Button("Label the file", variant="primary")
         with gr.Column():
             counts = gr.Dataframe(interactive=False, visible=False, elem_id="counts")

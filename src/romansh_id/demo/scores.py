@@ -55,7 +55,8 @@ def leaderboard_tab(board: Leaderboard, benchmark: Callable[[], Benchmark]) -> N
             api_visibility="private",
         )
     gr.Markdown(
-        '### Score your own system\nOne `{"id": ..., "label": ...}` a line, for every row of one test set or more.'
+        "### Score your own system\n"
+        'One `{"id": ..., "label": ...}` a line, for every row of one test set or more.'
     )
     upload = gr.File(label="Predictions", file_types=[".jsonl"], height=150, elem_id="predictions")
     upload.upload(score, upload, gr.HTML(padding=False, elem_id="scored"), api_visibility="private")

@@ -129,19 +129,19 @@ def identify_tab() -> None:
         with gr.Column():
             text = gr.Textbox(label="Text", lines=4, placeholder="A sentence or more works best.")
             button = gr.Button("Identify", variant="primary")
+            picked = gr.Examples(
+                list(examples.values()),
+                text,
+                label="Examples (model-written)",
+                example_labels=[NAMES[k] for k in examples],
+                cache_examples=False,
+            )
         with gr.Column():
             outputs = [
                 gr.HTML(padding=False),
                 gr.Label(label="Probability", num_top_classes=4, show_heading=False, visible=False),
                 gr.HighlightedText(label="The words that decided", visible=False),
             ]
-    picked = gr.Examples(
-        list(examples.values()),
-        text,
-        label="Examples (model-written)",
-        example_labels=[NAMES[k] for k in examples],
-        cache_examples=False,
-    )
     button.click(_show, text, outputs, api_visibility="private")
     picked.load_input_event.then(_show, text, outputs, api_visibility="private")
     gr.api(identify, api_name="identify", concurrency_limit=8)

@@ -19,7 +19,7 @@ from romansh_id.weights import read_config
 
 Links = Mapping[str, str]  # repository ids by kind, known once there is a namespace
 
-_LANGUAGES = {"language": ["rm"], "language_bcp47": list(VARIETIES)}
+_LANGUAGES: dict[str, Any] = {"language": ["rm"], "language_bcp47": list(VARIETIES)}
 _TAGS = ["language-identification", "romansh"]
 _TEXT_COLUMNS = ("id", "text", "label", "source", "domain", "document", "license")
 _METRICS = {"accuracy": "Accuracy", "macro_f1": "Macro-F1", "weighted_f1": "Weighted F1"}

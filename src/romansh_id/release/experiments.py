@@ -33,6 +33,7 @@ _INGREDIENTS = {
     "dictionaries": "dictionaries",
     "text": "Romansh running text",
     "letters": "letter groups",
+    "strays": "cleaning of the frequency lists",
     "names": "discount on names",
     "loanwords": "discount on German and English words",
     "unaccented": "accent-free twins",

@@ -9,12 +9,13 @@ from romansh_id.labels import NEIGHBOURS, OTHER, VARIETIES, label_of
 from romansh_id.text import sentences, snippets, without_accents
 
 # Most sentences per language and fold, and the weight of each. The weights set the balance
-# between missing Romansh and calling a foreign text Romansh.
+# between missing Romansh and calling a foreign text Romansh: that of the unseen languages
+# holds their rate near 1% in the folds.
 _SHARES = {
     "variety": (1000, 1.0),
     "neighbour": (400, 1.0),
     "other": (200, 0.15),
-    "unseen": (200, 0.15),
+    "unseen": (200, 0.9),
 }
 _SNIPPETS = {5: 0.5, 3: 0.3, 1: 0.05}  # words, and weight relative to a sentence
 _FOREIGN_SNIPPETS = 0.3

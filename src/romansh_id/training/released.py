@@ -1,7 +1,8 @@
 """The released model: a linear SVM over evidence channels, folded back onto hashed counts."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -15,8 +16,8 @@ from romansh_id.kernel import Array
 from romansh_id.labels import CLASSES, VARIETIES
 from romansh_id.text import normalise
 from romansh_id.training import stock
-from romansh_id.training.channels import part_channels, word_channels
-from romansh_id.training.counts import Counts, Vocabulary
+from romansh_id.training.channels import part_channels, stray_shares, word_channels
+from romansh_id.training.counts import Vocabulary
 from romansh_id.training.examples import examples
 from romansh_id.weights import Weights
 
@@ -58,12 +59,12 @@ class Trainer:
         coefficients = _fit_svm(evidence, truth, weight)
         temperature = _fit_temperature(evidence @ coefficients, truth, weight, lengths)
 
-        counts, parts = self._knowledge(np.ones(len(self._rows), bool), set(), without)
+        of_bucket, parts = self._knowledge(np.ones(len(self._rows), bool), set(), without)
         of_words, of_parts, intercept = np.split(
             coefficients, [-parts.shape[2] - len(CLASSES), -len(CLASSES)]
         )
         blocks = np.array_split(np.arange(1 << self._whole.bits), 64)
-        scores = (word_channels(counts, block, without) @ of_words for block in blocks)
+        scores = (of_bucket(block) @ of_words for block in blocks)
         part_scores = np.split(parts @ of_parts, np.cumsum([1 << part.bits for part in PARTS[:-1]]))
         families = (self._whole, *PARTS, INITIAL)
         table = np.concatenate(
@@ -77,7 +78,8 @@ class Trainer:
 
     def _knowledge(
         self, rows: Array, unseen: set[str], without: Collection[str]
-    ) -> tuple[Counts, Array]:
+    ) -> tuple[Callable[[Array], Array], Array]:
+        """The channels of any word buckets, and of all letter groups, from these rows."""
         vocabulary = self._vocabulary
         if "text" in without:
             rows = rows & ~self._rows.language.isin(VARIETIES).to_numpy()
@@ -87,15 +89,16 @@ class Trainer:
         if "frequencies" in without:
             counts = replace(counts, corpus=counts.corpus * 0, capitalised=counts.capitalised * 0)
         parts = part_channels(vocabulary.parts, counts) * ("letters" not in without)
+        strays = stray_shares(counts) * ("strays" not in without)
         if "unaccented" not in without:
             counts = vocabulary.with_unaccented(counts)
-        return vocabulary.hashed(counts), parts
+        return partial(word_channels, vocabulary.hashed(counts), strays, without=without), parts
 
     def _held_out(self, fold: int, without: Collection[str]) -> tuple[Array, Array, Array, Array]:
         """Evidence for one fold's texts, from counts that saw neither them nor some languages."""
         others = self._vocabulary.languages[len(CLASSES) - 1 :]
         unseen = set() if "unseen" in without else set(others[fold::_FOLDS])
-        counts, parts = self._knowledge(self._fold != fold, unseen, without)
+        of_bucket, parts = self._knowledge(self._fold != fold, unseen, without)
         rows = self._rows[(self._fold == fold) | self._rows.language.isin(unseen)]
         sample = examples(rows[rows.domain != "dictionary"], unseen, seed=fold)
 
@@ -103,7 +106,7 @@ class Trainer:
         bags = stock.vectorizer(self._whole).transform(texts)
         used = np.unique(bags.indices)
         evidence = [
-            _summed(bags[:, used], word_channels(counts, used, without)),
+            _summed(bags[:, used], of_bucket(used)),
             _summed(stock.features(PARTS).transform(texts), parts),
             np.tile(np.eye(len(CLASSES), dtype=np.float32), (len(texts), 1, 1)),
         ]

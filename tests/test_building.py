@@ -1,0 +1,142 @@
+import datasets
+import pandas as pd
+import pytest
+from helpers import GERMAN, PROJECT, PUTER, script
+
+from romansh_id import InputError
+from romansh_id.corpus.editions import Request
+from romansh_id.corpus.rows import TEST_A, TEST_B, TRAIN, Row, Source
+from romansh_id.corpus.selection import Selection, check_leaks
+from romansh_id.labels import VARIETIES
+from romansh_id.release import building
+from romansh_id.release.workspace import Workspace
+
+SOURCE = Source("test", "CC0-1.0", "")
+LONG = "Il bap ho vis ün utschè sül tet da la chesa."
+
+
+def row(part, text, language="rm-puter", document=None):
+    return Row(part, text, language, SOURCE, "test", document or text)
+
+
+def build(folder, **options):
+    return building.build_dataset(
+        Workspace(folder, folder / "dataset"), Request("sample", **options)
+    )
+
+
+def contents(folder):
+    return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+def test_selection_drops_duplicates_conflicts_and_quotations():
+    rows = [
+        row(TRAIN, "Bun di!"),
+        row(TEST_A, "BUN  DI"),
+        row(TRAIN, "la chasa"),
+        row(TEST_A, "La chasa.", "rm-vallader"),
+        row(TEST_A, LONG),
+        row(TRAIN, f"{PUTER} {LONG}"),
+        row(TRAIN, "@user 12"),
+    ]
+    selection = Selection(rows, {})
+    assert {(r.part, r.text) for r in selection.rows} == {(TEST_A, "BUN DI"), (TEST_A, LONG)}
+    assert sorted(selection.dropped.values()) == [1, 1, 1, 2]
+
+
+def test_speech_is_balanced():
+    rows = [row(TEST_B, "a"), row(TEST_B, "b"), row(TEST_B, "c", "rm-rumgr")]
+    assert sorted(r.language for r in Selection(rows, {}).rows) == ["rm-puter", "rm-rumgr"]
+
+
+@pytest.mark.parametrize(
+    ("text", "document", "kind"), [("A!", "y", "text"), ("b", "x", "document")]
+)
+def test_a_leak_stops_the_build(text, document, kind):
+    with pytest.raises(InputError, match=f"same {kind}"):
+        check_leaks([row(TEST_A, "a", document="x"), row(TRAIN, text, "rm-rumgr", document)])
+
+
+def test_every_config_loads_and_twins_have_the_same_ids(sample):
+    loaded = {config: datasets.load_dataset(str(sample.folder), config) for config in sample.files}
+    for config in ("train", "test-a", "test-b", "test-c", "test-d"):
+        for split, rows in loaded[config].items():
+            assert rows.column_names == [
+                "id",
+                "text",
+                "label",
+                "source",
+                "domain",
+                "document",
+                "license",
+            ]
+            assert rows.features["label"].names == list(VARIETIES)
+            assert list(loaded[f"{config}-masked"][split]["id"]) == list(rows["id"])
+    assert any("$NE$" in text for text in loaded["test-a-masked"]["test"]["text"])
+    assert set(loaded["other"]) == {"train", "validation", "test"}
+    assert "model-written" in (sample.folder / "README.md").read_text("utf-8")
+
+
+def test_a_build_is_deterministic(sample, tmp_path):
+    assert contents(build(tmp_path).folder / "data") == contents(sample.folder / "data")
+
+
+def test_a_rebuild_gives_fresh_rows_and_a_failed_one_changes_nothing(tmp_path, monkeypatch):
+    def labels():
+        rows = datasets.load_dataset(str(tmp_path / "dataset"), "test-a", split="test")
+        return dict(zip(rows["id"], rows["label"], strict=True))
+
+    build(tmp_path)
+    before = labels()
+    chosen = next(id for id, label in before.items() if label != 3)
+    (corrections := tmp_path / "fix.csv").write_text(f"id;label\n{chosen};Puter\n")
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(building, "dataset_card", lambda *_: 1 / 0)
+        build(tmp_path, corrections=corrections)
+    assert labels() == before
+    benchmark = build(tmp_path, corrections=corrections)
+    assert labels() == before | {chosen: 3}
+    assert len(list(benchmark.folder.rglob("*.parquet"))) == len(benchmark.paths)
+
+
+def test_own_files_are_cleaned_and_kept_apart(tmp_path):
+    rows = f"<b>Grazcha fich</b>;PUTÈR\n{LONG};puter\n;\nGuten Morgen;German\n"
+    (train := tmp_path / "mine.csv").write_text(f"My texts\nTEXT;Label\n{rows}", "cp1252")
+    test = pd.DataFrame({"text": [LONG, GERMAN], "label": ["RM-PUTER", "de"]})
+    test.to_parquet(tmp_path / "Letters.parquet")
+    benchmark = build(tmp_path, add_train=[train], add_test=[tmp_path / "Letters.parquet"])
+    own = benchmark.table("train", "train").query("source == 'own-mine'")
+    assert own[["text", "label", "license"]].to_numpy().tolist() == [
+        ["Grazcha fich", "rm-puter", "restricted"]
+    ]
+    assert "Guten Morgen" in set(benchmark.table("other", "train").text)
+    loaded = datasets.load_dataset(str(benchmark.folder), "test-own-letters-masked", split="test")
+    assert {loaded.features["label"].int2str(label) for label in loaded["label"]} == {
+        "rm-puter",
+        "de",
+    }
+
+
+def test_a_wrong_label_in_an_own_file_names_its_line(tmp_path):
+    (path := tmp_path / "mine.tsv").write_text("text\tlabel\na\tputer\nb\tladin\n")
+    with pytest.raises(InputError, match="line 3: unknown label 'ladin'"):
+        build(tmp_path, add_train=[path])
+
+
+def test_the_sample_leaves_the_release_alone(sample_project):
+    assert "sample edition" in script(sample_project, "evaluate_model.py").stdout
+    into_dataset = ["build_dataset.py", "--edition", "sample", "--output", "dataset"]
+    assert "never replaces" in script(sample_project, *into_dataset, code=1).stderr
+    assert "--output" in script(sample_project, "train.py", "--output", "model", code=1).stderr
+    for name in ("model", "results", "docs"):
+        assert contents(sample_project / name) == contents(PROJECT / name)
+    for name in ("README.md", "dataset/README.md"):
+        assert (sample_project / name).read_bytes() == (PROJECT / name).read_bytes()
+    assert not (sample_project / "src").exists()
+
+
+def test_a_folder_of_other_files_is_not_built_over(tmp_path):
+    (tmp_path / "dataset").mkdir()
+    (tmp_path / "dataset" / "README.md").write_text("mine")
+    with pytest.raises(InputError, match="holds other files"):
+        build(tmp_path)

@@ -1,0 +1,56 @@
+import hashlib
+from http.server import BaseHTTPRequestHandler
+from typing import ClassVar
+
+import pytest
+from helpers import free_port, script, serving
+
+from romansh_id import InputError
+from romansh_id.corpus.download import Pin, Upstream
+
+CONTENT = b"bun di\n"
+PIN = Pin("test", "rm", hashlib.sha256(CONTENT).hexdigest(), "owner/repo/commit/file.txt")
+
+
+class Scripted(BaseHTTPRequestHandler):
+    replies: ClassVar[list[tuple[int, bytes]]] = []
+
+    def do_GET(self):
+        status, body = self.replies.pop(0) if self.path == f"/{PIN.path}" else (404, b"")
+        self.send_response(status)
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("ROMANSH_ID_CACHE", str(tmp_path / "cache"))
+
+
+def test_a_download_is_retried_and_then_cached():
+    Scripted.replies = [(503, b""), (200, CONTENT)]
+    with serving(Scripted) as url:
+        assert Upstream(url).fetch(PIN).read_bytes() == CONTENT
+    assert Upstream(url).fetch(PIN).read_bytes() == CONTENT
+
+
+def test_other_content_is_refused(tmp_path):
+    Scripted.replies = [(200, b"changed")] * 3
+    with serving(Scripted) as url, pytest.raises(InputError, match="not the pinned file"):
+        Upstream(url).fetch(PIN)
+    with pytest.raises(InputError, match="has no file"):
+        Upstream(str(tmp_path)).fetch(PIN)
+    (tmp_path / PIN.path).parent.mkdir(parents=True)
+    (tmp_path / PIN.path).write_bytes(b"changed")
+    with pytest.raises(InputError, match="not the pinned file"):
+        Upstream(str(tmp_path)).fetch(PIN)
+
+
+def test_with_no_network_the_build_names_both_ways_on(clone):
+    card = (clone / "dataset" / "README.md").read_bytes()
+    dead = {"ROMANSH_ID_MIRROR": f"http://127.0.0.1:{free_port()}"}
+    message = script(clone, "build_dataset.py", code=1, env=dead).stderr
+    assert "--mirror" in message
+    assert "--edition sample" in message
+    assert (clone / "dataset" / "README.md").read_bytes() == card

@@ -1,0 +1,100 @@
+import os
+
+import pandas as pd
+import pytest
+
+from romansh_id import InputError
+from romansh_id.corpus.masking import LexiconMasker, mask
+from romansh_id.corpus.ner import ModelMasker
+from romansh_id.corpus.rows import Entry
+from romansh_id.evaluation.masker_quality import estimate
+
+
+@pytest.fixture(scope="module")
+def by_lexicon():
+    entries = [
+        ("damaun", 50),
+        ("Damaun", 20),
+        ("Maria", 90),
+        ("maria", 1),
+        ("ella", 99),
+        ("bun", 9),
+    ]
+    return LexiconMasker(pd.DataFrame(Entry(word, "rm-puter", n, False) for word, n in entries))
+
+
+@pytest.mark.parametrize(
+    ("text", "masked"),
+    [
+        ("Damaun vain Maria Caduff da l'Engiadina.", "Damaun vain $NE$ da l'$NE$."),
+        ("Maria disch: «Ella vain», Anna-Lena eir.", "$NE$ disch: «Ella vain», $NE$ eir."),
+        ("BUN, l'UNESCO! L'ova, @Peider", "BUN, l'$NE$! L'ova, @Peider"),
+    ],
+)
+def test_names_from_capitals_and_the_lexicon(by_lexicon, text, masked):
+    assert mask(by_lexicon, [text]) == [masked]
+
+
+def test_the_estimate_of_a_maskers_quality(by_lexicon):
+    quality = estimate(by_lexicon, ["Then Maria saw France."], ["Maria ho vis la Frauntscha."])
+    assert quality == {"precision": 0.5, "recall": 1}
+
+
+@pytest.fixture
+def torch():
+    if os.environ.get("ROMANSH_ID_TEST_NER"):
+        return __import__("torch")
+    return pytest.importorskip("torch", reason="needs the ner extra")
+
+
+def tiny_xmod(torch, folder, languages):
+    """Tags the word Maria, whatever surrounds it, in windows of 16 tokens."""
+    import tokenizers
+    import transformers
+
+    vocabulary = {"[UNK]": 0, "[PAD]": 1, "Maria": 2, "vain": 3}
+    splitter = tokenizers.Tokenizer(tokenizers.models.WordLevel(vocabulary, "[UNK]"))
+    splitter.pre_tokenizer = tokenizers.pre_tokenizers.Whitespace()
+    transformers.PreTrainedTokenizerFast(
+        tokenizer_object=splitter, unk_token="[UNK]", pad_token="[PAD]"
+    ).save_pretrained(folder)
+    config = transformers.XmodConfig(
+        vocab_size=4,
+        hidden_size=16,
+        num_hidden_layers=1,
+        num_attention_heads=2,
+        intermediate_size=16,
+        max_position_embeddings=18,
+        languages=languages,
+        default_language=languages[0],
+        id2label={0: "O", 1: "B-PER"},
+    )
+    torch.manual_seed(0)
+    model = transformers.XmodForTokenClassification(config)
+    with torch.no_grad():
+        model.roberta.embeddings.word_embeddings.weight[:, 0] = torch.tensor([-9, -9, 9, -9])
+        model.classifier.weight.zero_()[1, 0] = 1
+    model.save_pretrained(folder)
+    return str(folder)
+
+
+def test_xmod_uses_the_romansh_adapter_and_masks_long_texts_whole(torch, tmp_path):
+    masker = ModelMasker(tiny_xmod(torch, tmp_path, ["de_CH", "rm_CH"]))
+    assert masker._pipeline.model.config.default_language == "rm_CH"
+    texts = ["vain Maria vain " * 30, "vain", "Maria Maria vain"]
+    assert mask(masker, texts) == ["vain $NE$ vain " * 30, "vain", "$NE$ vain"]
+
+
+def test_xmod_without_a_romansh_adapter_is_refused(torch, tmp_path):
+    with pytest.raises(InputError, match="rm_CH"):
+        ModelMasker(tiny_xmod(torch, tmp_path, ["de_CH"]))
+
+
+@pytest.mark.skipif(
+    not os.environ.get("ROMANSH_ID_TEST_NER"),
+    reason="set ROMANSH_ID_TEST_NER=1 to download a model",
+)
+def test_a_real_model_reaches_the_end_of_a_long_text():
+    text = "We walked along the river for a while. " * 90 + "Then we met Anna Miller in London."
+    [masked] = mask(ModelMasker("dslim/bert-base-NER"), [text])
+    assert masked.endswith("Then we met $NE$ in $NE$.")

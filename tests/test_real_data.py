@@ -1,0 +1,73 @@
+"""The open edition, built from a mirror. Skipped unless ROMANSH_ID_MIRROR is set."""
+
+import json
+
+import pytest
+from helpers import PROJECT, run_python_blocks, script
+
+from romansh_id.benchmark import Benchmark
+from romansh_id.corpus.sources import sample
+from romansh_id.evaluation import results
+from romansh_id.labels import VARIETIES
+from romansh_id.text import words
+
+
+@pytest.fixture(scope="module")
+def real(real_project):
+    return Benchmark(real_project / "dataset")
+
+
+def test_the_build_reproduces_the_committed_card(real):
+    for name in ("README.md", "build.json"):
+        assert (real.folder / name).read_bytes() == (PROJECT / "dataset" / name).read_bytes()
+
+
+def test_the_cards_snippet(real_project):
+    assert "rm-" in run_python_blocks(real_project / "dataset" / "README.md", real_project)
+
+
+def test_the_splits_are_as_designed(real):
+    counts = real.info["counts"]
+    assert (
+        len(set(counts["test-b/test"].values()))
+        == len(set(counts["train/validation"].values()))
+        == 1
+    )
+    assert set(counts["test-c/test"]) == set(VARIETIES[:5])
+    assert counts["test-d/test"]["rm-sutsilv"] > 450  # the finished translation, not the draft
+    assert {"pms", "da"} <= counts["other/test"].keys() - counts["other/train"].keys()
+    trained = {*real.table("train", "train").document, *real.table("other", "train").document}
+    for config in real.tests:
+        assert trained.isdisjoint(real.table(config, "test").document)
+
+
+def test_the_committed_model_scores_what_its_card_says(real_project):
+    scores = json.loads(script(real_project, "evaluate_model.py", "--json").stdout)
+    stored = results.load(PROJECT / "model" / "evaluation.json")["scores"]
+    assert {k: v["accuracy"] for k, v in scores.items()} == {
+        k: v["accuracy"] for k, v in stored.items()
+    }
+
+
+def test_the_release_may_be_published(real_project):
+    assert "model.skops" in script(real_project, "release.py", "publish", "me", "--dry-run").stdout
+
+
+def test_the_maskers_estimate(real_project, mirror):
+    done = script(
+        real_project, "release.py", "experiment", "masker", env={"ROMANSH_ID_MIRROR": mirror}
+    )
+    assert done.stdout.strip() in (PROJECT / "docs" / "benchmark.md").read_text("utf-8")
+
+
+def test_every_romansh_word_of_the_sample_is_in_its_dictionary(real):
+    entries = real.table("lexicon", "train").query("in_dictionary")
+    known = set(zip(entries.word.str.lower().tolist(), entries.language.tolist(), strict=True))
+    known |= {(part, language) for word, language in known if "'" in word for part in words(word)}
+    used = {
+        (word, r.language)
+        for r in sample.read()
+        if r.language in VARIETIES
+        for word in words(r.text)
+    }
+    assert {(w, v) for w, v in used - known if (w.rstrip("'"), v) not in known} == set()
