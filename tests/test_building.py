@@ -1,11 +1,10 @@
 import datasets
-import pandas as pd
 import pytest
 from helpers import GERMAN, PROJECT, PUTER, script
 
 from romansh_id import InputError
 from romansh_id.corpus.editions import Request
-from romansh_id.corpus.rows import TEST_A, TEST_B, TRAIN, Row, Source
+from romansh_id.corpus.rows import OWN, TEST_A, TEST_B, TRAIN, Row, Source
 from romansh_id.corpus.selection import Selection, check_leaks
 from romansh_id.labels import VARIETIES
 from romansh_id.release import building
@@ -42,6 +41,11 @@ def test_selection_drops_duplicates_conflicts_and_quotations():
     selection = Selection(rows, {})
     assert {(r.part, r.text) for r in selection.rows} == {(TEST_A, "BUN DI"), (TEST_A, LONG)}
     assert sorted(selection.dropped.values()) == [1, 1, 1, 2]
+
+
+def test_a_users_row_cannot_remove_a_test_row():
+    rows = [row(TEST_A, PUTER), Row(TRAIN, PUTER, "rm-vallader", SOURCE, OWN, "mine")]
+    assert [r.part for r in Selection(rows, {}).rows] == [TEST_A]
 
 
 def test_speech_is_balanced():
@@ -102,8 +106,8 @@ def test_a_rebuild_gives_fresh_rows_and_a_failed_one_changes_nothing(tmp_path, m
 def test_own_files_are_cleaned_and_kept_apart(tmp_path):
     rows = f"<b>Grazcha fich</b>;PUTÈR\n{LONG};puter\n;\nGuten Morgen;German\n"
     (train := tmp_path / "mine.csv").write_text(f"My texts\nTEXT;Label\n{rows}", "cp1252")
-    test = pd.DataFrame({"text": [LONG, GERMAN], "label": ["RM-PUTER", "de"]})
-    test.to_parquet(tmp_path / "Letters.parquet")
+    test = datasets.Dataset.from_dict({"text": [LONG, GERMAN], "label": ["RM-PUTER", "de"]})
+    test.class_encode_column("label").to_parquet(tmp_path / "Letters.parquet")
     benchmark = build(tmp_path, add_train=[train], add_test=[tmp_path / "Letters.parquet"])
     own = benchmark.table("train", "train").query("source == 'own-mine'")
     assert own[["text", "label", "license"]].to_numpy().tolist() == [

@@ -3,6 +3,7 @@ import datetime
 import gzip
 import json
 import subprocess
+from zipfile import ZipFile
 
 import openpyxl
 import pyarrow as pa
@@ -103,6 +104,27 @@ def test_windows_text_after_much_ascii(command, tmp_path):
     assert command("-i", "in.txt").endswith(f"\t{PUTER}\n")
 
 
+@pytest.mark.parametrize(
+    ("name", "content", "texts"),
+    [
+        ("in.csv", ",type,text\n0,image,a\n1,text,b\n2,text,c\n", ["a", "b", "c"]),
+        ("in.csv", "id;text\n1;a\n   \n2;b, text, c, d\n", ["a", "b, text, c, d"]),
+        ("in.tsv", 'id\ttext\n1\t"a\n2\tb\n3\tc"\n', ['"a', "b", 'c"']),
+    ],
+)
+def test_rows_that_look_like_structure_stay_rows(command, tmp_path, name, content, texts):
+    (tmp_path / name).write_text(content)
+    assert [row["text"] for row in objects(command("-i", name, "--json"))] == texts
+
+
+def test_values_that_the_output_format_lacks(command, tmp_path):
+    (tmp_path / "in.jsonl").write_text('{"text": "a", "meta": {}}')
+    command("-i", "in.jsonl", "-o", "out.parquet")
+    assert pq.read_table("out.parquet")["meta"].to_pylist() == ["{}"]
+    pq.write_table(pa.table({"text": ["a"], "x": [[float("nan")]], "y": [b"\xff"]}), "in.parquet")
+    assert '"x": [null], "y": "/w=="' in command("-i", "in.parquet")
+
+
 def test_delimited_rows_keep_their_bytes(command, tmp_path):
     (tmp_path / "in.csv").write_bytes(
         f'n;label;text\r\n"007";=1+1;{PUTER}\r\n1,50;x\r\n'.encode("cp1252")
@@ -168,6 +190,8 @@ def test_a_workbook_keeps_its_other_sheets_formats_and_formulas(command):
     ):
         sheet.append(row)
     sheet["A3"].number_format = "000"
+    sheet["A5"] = "Footer"
+    sheet.merge_cells("A5:D5")
     book.save("in.xlsx")
     command("-i", "in.xlsx", "-o", "out.xlsx")
     book = openpyxl.load_workbook("out.xlsx")
@@ -180,6 +204,10 @@ def test_a_workbook_keeps_its_other_sheets_formats_and_formulas(command):
         "rm-puter",
     ]
     assert (book["texts"]["E2"].value, book["texts"]["A3"].number_format) == ("label", "000")
+    assert [cell.value for cell in book["texts"]["E"]][3:] == ["und", "und"]
+    with ZipFile("in.xlsx") as before, ZipFile("out.xlsx") as after:
+        changed = [name for name in before.namelist() if before.read(name) != after.read(name)]
+    assert changed == ["xl/worksheets/sheet2.xml"]
     assert command("-i", "in.xlsx").splitlines()[1].startswith("007,")
 
 
@@ -238,6 +266,8 @@ def test_a_big_file_comes_out_in_order(command, tmp_path):
         ("in.jsonl", b"[1]\n", "line 1 is not a JSON object"),
         ("in.txt.gz", gzip.compress(b"abc\n" * 99)[:-9], "not a whole gzip"),
         ("in.txt", b"a\nb\x01\n", "line 2: Excel holds no control"),
+        ("in.jsonl", rb'{"text": "\ud83d"}', "line 1: Excel holds no control"),
+        ("in.txt", "l’aua\n".encode() + b"caf\xe9", "not wholly in"),
         ("in.xlsx", b"abc", "not an xlsx"),
         ("in.parquet", b"abc", "not a readable Parquet"),
         ("in.pdf", b"abc", "unknown file type"),
@@ -256,6 +286,8 @@ def test_the_input_is_never_the_output(command, tmp_path):
     (tmp_path / "link.csv").symlink_to(save(tmp_path / "in.csv"))
     with pytest.raises(SystemExit, match="is the input"):
         command("-i", "in.csv", "-o", "link.csv")
+    with (tmp_path / "in.csv").open() as redirected:
+        assert "is the input" in run(COMMAND, "-o", "in.csv", stdin=redirected, code=1).stderr
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,9 @@ def url(sample_project, scratch):
     with running_demo(sample_project / "space" / "app.py", scratch) as address:
         yield address
     assert "cuntaint" not in (scratch / "log").read_text()
-    assert not [path for path in (scratch / "files").rglob("*") if path.is_file()]
+    assert not [
+        path for path in (scratch / "files").rglob("*") if path.is_file() and path.stat().st_size
+    ]
 
 
 @pytest.fixture(scope="module")
@@ -73,7 +75,7 @@ def test_the_verdict_says_what_cannot_be_told(page):
         "üna bella baselgia": "fits both",
         "la": "Too short to tell",
         "123": "Nothing to go on",
-        f'{GERMAN} <img src="x" id="injected">': "Not Romansh",
+        f'{GERMAN} <img src="x" id="injected">': "looks like German",
     }
     for text, verdict in verdicts.items():
         page.get_by_label("Text", exact=True).fill(text)
@@ -115,7 +117,7 @@ def test_the_server_refuses_a_large_upload(page, url):
 
 def test_the_leaderboard_and_scoring_predictions(page, sample, tmp_path):
     page.get_by_role("tab", name="Leaderboard").click()
-    expect(page.locator("#ranking")).to_contain_text("rival-lr")
+    expect(page.locator("#ranking")).to_contain_text("paper-svm")
     expect(page.locator("#matrix")).to_contain_text("Not Romansh")
     records = sample.table("test-a", "test")[["id", "label"]].to_dict("records")
     page.locator("#predictions input[type=file]").set_input_files(

@@ -147,7 +147,12 @@ def test_the_sample_is_refused(sample_project):
 
 
 @pytest.mark.parametrize(
-    ("licence", "message"), [("", "restricted text"), ("CC0-1.0", "other data")]
+    ("licence", "message"),
+    [
+        ("", "restricted text"),
+        ("All rights reserved", "restricted text"),
+        ("CC0-1.0", "other data"),
+    ],
 )
 def test_restricted_text_and_figures_of_other_data_are_refused(copy, tmp_path, licence, message):
     (own := tmp_path / "own.csv").write_text(f"text,label,license\nGrazcha fich,puter,{licence}\n")

@@ -53,11 +53,10 @@ def test_the_release_may_be_published(real_project):
     assert "model.skops" in script(real_project, "release.py", "publish", "me", "--dry-run").stdout
 
 
-def test_the_maskers_estimate(real_project, mirror):
-    done = script(
-        real_project, "release.py", "experiment", "masker", env={"ROMANSH_ID_MIRROR": mirror}
-    )
-    assert done.stdout.strip() in (PROJECT / "docs" / "benchmark.md").read_text("utf-8")
+@pytest.mark.parametrize(("name", "page"), [("masker", "benchmark"), ("robustness", "model")])
+def test_an_experiment_gives_the_manuals_figures(real_project, mirror, name, page):
+    done = script(real_project, "release.py", "experiment", name, env={"ROMANSH_ID_MIRROR": mirror})
+    assert done.stdout.strip() in (PROJECT / "docs" / f"{page}.md").read_text("utf-8")
 
 
 def test_every_romansh_word_of_the_sample_is_in_its_dictionary(real):

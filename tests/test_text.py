@@ -19,7 +19,8 @@ WORDS = sorted({word for row in sample.read() for word in row.text.split()} | {"
 NOISE = [
     "https://example.org/a?b=c",
     "www.example.ch",
-    "example.com/x",
+    "example.com",
+    "example.be/x",
     "anna@example.ch",
     "@user12",
     "$NE$",

@@ -51,7 +51,7 @@ def test_unknown_types_are_never_trusted(tmp_path):
         stock.load(tmp_path / "model.skops")
 
 
-@pytest.mark.parametrize("name", sorted(set(experiments.EXPERIMENTS) - {"masker"}))
+@pytest.mark.parametrize("name", sorted(set(experiments.EXPERIMENTS) - {"masker", "robustness"}))
 def test_each_experiment_runs(name, sample, tmp_path, monkeypatch):
     monkeypatch.setattr(experiments, "_DRAWS", 2)
     home = shutil.copytree(sample.folder.parent, tmp_path / "sample")

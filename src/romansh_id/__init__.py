@@ -3,7 +3,7 @@
 from romansh_id.errors import InputError
 from romansh_id.explanation import Evidence, Explanation
 from romansh_id.identifier import Identifier, identify, identify_many
-from romansh_id.prediction import Prediction
+from romansh_id.prediction import Prediction, Predictions
 from romansh_id.segmentation import Span
 
 __version__ = "0.1.0"
@@ -13,6 +13,7 @@ __all__ = [
     "Identifier",
     "InputError",
     "Prediction",
+    "Predictions",
     "Span",
     "identify",
     "identify_many",

@@ -11,6 +11,9 @@ from pathlib import Path
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a draft path that becomes `path` if the block succeeds, and is removed if not."""
+    if path.exists() and not path.is_file():  # a pipe or a device, which has no content to keep
+        yield path
+        return
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{os.urandom(4).hex()}.{path.name}")

@@ -90,7 +90,9 @@ def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
         "give a text, --input FILE, or lines on standard input": (
             not args.text and not args.input and sys.stdin.isatty()
         ),
-        "--column and --sheet go with --input": (args.column or args.sheet) and not args.input,
+        "--column goes with --input": args.column and not args.input,
+        "--sheet goes with an xlsx --input": args.sheet
+        and ".xlsx" not in map(suffix_of, args.input or []),
         "--document reads whole text files, which have no --column": args.document and args.column,
         "--revision goes with --model": args.revision and not args.model,
         "--json prints; for a file, name it .jsonl": json_elsewhere,
@@ -108,11 +110,14 @@ def _table(args: argparse.Namespace) -> tuple[Table, int]:
     if args.text:
         return plain.Given(" ".join(args.text)), 0
     paths = args.input or []
-    for path in paths:
-        if args.output and args.output.exists() and path.samefile(args.output):
+    if args.output and args.output.exists():
+        read = [path.stat() for path in paths] or [os.fstat(0)]
+        if any(os.path.samestat(stat, args.output.stat()) for stat in read):
             raise InputError(f"{args.output} is the input: choose another name for the output")
+    if args.document and all(FORMATS.get(suffix_of(path), "plain") == "plain" for path in paths):
+        return plain.Documents(paths or [None]), 0
     if not args.column and all(format_of(suffix_of(path)) is plain for path in paths):
-        return (plain.Documents if args.document else plain.Lines)(paths or [None]), 0
+        return plain.Lines(paths or [None]), 0
     if len(paths) > 1 or args.document:
         raise InputError("--document and several inputs are for plain text; give one table a run")
     table = read_table(paths[0], [args.column or "text"], args.sheet)
@@ -181,7 +186,7 @@ def _run(args: argparse.Namespace) -> None:
         )
     if talkative:
         if table.title_rows:
-            print(f"The header is row {table.title_rows + 1}.", file=sys.stderr)
+            print(f"The table starts at row {table.title_rows + 1}.", file=sys.stderr)
         for label, count in [*counts.most_common(), ("total", counts.total())]:
             print(f"{label:<12}{count:>12,}", file=sys.stderr)
 

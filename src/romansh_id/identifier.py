@@ -14,7 +14,7 @@ from romansh_id.explanation import Explanation
 from romansh_id.hub import locate
 from romansh_id.inputs import as_text, batches
 from romansh_id.kernel import Array
-from romansh_id.prediction import Answers, Choices, Prediction
+from romansh_id.prediction import Choices, Prediction, Predictions, softmax
 from romansh_id.scoring import Scorer
 from romansh_id.segmentation import Span
 from romansh_id.weights import CONFIG, EMBEDDED, WEIGHTS, Weights, read_config
@@ -56,22 +56,18 @@ class Identifier:
         return model
 
     def identify(self, text: str | None, labels: Labels = None) -> Prediction:
-        return self.answer([as_text(text)], Choices.of(labels)).predictions()[0]
+        return self._predictions([self._scorer.texts([as_text(text)])], Choices.of(labels))[0]
 
-    def identify_many(self, texts: Iterable[Any], labels: Labels = None) -> list[Prediction]:
+    def identify_many(self, texts: Iterable[Any], labels: Labels = None) -> Predictions:
         """One prediction per text, in order: from a list, a generator or a table's column."""
-        choices = Choices.of(labels)
-        found: list[Prediction] = []
-        for batch in batches(texts):
-            found += self.answer(batch, choices).predictions()
-        return found
+        return self._predictions(map(self._scorer.texts, batches(texts)), Choices.of(labels))
 
     def explain(self, text: str | None, labels: Labels = None) -> Explanation:
         """Each word's evidence, with its offsets in `text`."""
         text, choices = as_text(text), Choices.of(labels)
         words = self._scorer.words(text)
         count = np.array([len(words.offsets)])
-        [prediction] = self._answers(words.scores.sum(axis=0)[None], count, choices).predictions()
+        [prediction] = self._predictions([(words.scores.sum(axis=0)[None], count)], choices)
         return Explanation(text, words, float(self._weights.scale(count)[0]), choices, prediction)
 
     def segment(self, text: str | None, labels: Labels = None) -> list[Span]:
@@ -83,17 +79,17 @@ class Identifier:
             return [Span(0, len(text), nothing.label, nothing.confidence)] if text else []
         firsts = segmentation.first_words(text, words, choices.columns, self._compiled)
         counts = np.diff(firsts, append=len(words.offsets))
-        answers = self._answers(np.add.reduceat(words.scores, firsts), counts, choices)
+        answers = self._predictions([(np.add.reduceat(words.scores, firsts), counts)], choices)
         cuts = segmentation.boundaries(text, words, firsts)
         return list(map(Span, cuts, cuts[1:], answers.labels, answers.confidences.tolist()))
 
-    def answer(self, texts: list[str], choices: Choices) -> Answers:
-        """One batch of strings, answered as columns."""
-        return self._answers(*self._scorer.texts(texts), choices)
-
-    def _answers(self, sums: Array, words: Array, choices: Choices) -> Answers:
-        logits = (sums + self._weights.intercept) * self._weights.scale(words)[:, None]
-        return Answers(logits, words, choices)
+    def _predictions(self, scored: Iterable[tuple[Array, Array]], choices: Choices) -> Predictions:
+        """From batches of texts' summed scores and numbers of words."""
+        values = [np.empty((0, len(choices.labels)))]
+        for sums, words in scored:
+            logits = (sums + self._weights.intercept) * self._weights.scale(words)[:, None]
+            values.append(softmax(logits[:, choices.columns]) * (words > 0)[:, None])
+        return Predictions(choices.labels, np.concatenate(values))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return (_reopen, self._origin) if self._origin else (Identifier, (self._weights,))
@@ -117,6 +113,6 @@ def identify(text: str | None, labels: Labels = None) -> Prediction:
     return embedded().identify(text, labels)
 
 
-def identify_many(texts: Iterable[Any], labels: Labels = None) -> list[Prediction]:
+def identify_many(texts: Iterable[Any], labels: Labels = None) -> Predictions:
     """`identify` for each text, in order, and much faster than a loop."""
     return embedded().identify_many(texts, labels)

@@ -1,6 +1,7 @@
 """The many shapes in which texts arrive, as batches of plain strings."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 from numbers import Number
 from typing import Any
 
@@ -8,6 +9,8 @@ from romansh_id.errors import InputError
 
 LONGEST_TEXT = 250_000_000  # characters
 BATCH_CHARACTERS = 1 << 18  # a batch this size stays in the processor's cache
+_FIRST_BATCH = 256  # texts
+_OVERSIZE = 32
 _PER_TEXT = 16  # so that empty texts fill a batch too
 _OF_TABLES = ("columns", "column_names")
 
@@ -26,15 +29,17 @@ def as_text(value: Any) -> str:
 
 
 def batches(texts: Any) -> Iterator[list[str]]:
-    batch, size = [], 0
-    for text in map(as_text, _values(texts)):
-        batch.append(text)
-        size += len(text) + _PER_TEXT
-        if size >= BATCH_CHARACTERS:
+    """Each batch takes as many texts as would have made the last one the right size."""
+    values, count = iter(_values(texts)), _FIRST_BATCH
+    while batch := list(islice(values, count)):
+        if set(map(type, batch)) != {str} or max(map(len, batch)) > LONGEST_TEXT:
+            batch = list(map(as_text, batch))
+        size = sum(map(len, batch)) + _PER_TEXT * count
+        if size > _OVERSIZE * BATCH_CHARACTERS:
+            yield from ([text] for text in batch)
+        else:
             yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+        count = max(1, count * BATCH_CHARACTERS // size)
 
 
 def _values(texts: Any) -> Iterable[Any]:

@@ -46,9 +46,8 @@ def _bucket(data: Array, start: int, end: int) -> int:
     return min(state, _U32 + 1 - state)
 
 
-def _fingerprint(key: int, letter: int) -> int:
-    key = (key ^ letter) * 0x2545F4914F6CDD1D & 0x7FFFFFFFFFFFFFFF
-    return key ^ key >> 29
+def _fingerprint(key: int, entry: int) -> int:
+    return (key + entry) * 0x2545F4914F6CDD1D & 0x7FFFFFFFFFFFFFFF
 
 
 def _append_utf8(data: Array, at: int, letter: int) -> int:
@@ -60,6 +59,21 @@ def _append_utf8(data: Array, at: int, letter: int) -> int:
     for byte in range(1, more + 1):
         data[at + byte] = 0x80 | letter >> 6 * (more - byte) & 0x3F
     return at + more + 1
+
+
+def _spell(codes: Array, folds: Array, data: Array, bounds: Array) -> tuple[int, int]:
+    """Write one word into `data` as UTF-8. Return its numbers of letters and of bytes."""
+    bounds[0] = letters = filled = 0
+    for at in range(len(codes)):
+        entry = int(folds[codes[at]])
+        if entry == APOSTROPHE:
+            filled = _append_utf8(data, filled, ord("'"))
+        while entry > SKIP:
+            filled = _append_utf8(data, filled, entry & (1 << LETTER_BITS) - 1)
+            letters += 1
+            bounds[np.uint64(letters)] = filled
+            entry >>= LETTER_BITS
+    return letters, filled
 
 
 def _score_word(
@@ -101,46 +115,39 @@ def scan(
     Scores are summed per text, or kept per word if `offsets` has room for each word's position.
     A row of `recent` holds the scores of a word met before, and then the word's fingerprint.
     """
-    start = words = 0
-    bounds[0] = 0
+    at = words = 0
     for text in range(len(ends)):
-        letters = filled = begin = finish = key = 0
-        elided = False
-        for at in range(start, int(ends[text])):
+        end = int(ends[text])
+        while at < end:
             entry = int(folds[codes[np.uint64(at)]])
-            if entry == SKIP:
-                finish += finish == at
+            if entry <= SKIP:
+                at += 1
                 continue
-            if entry == APOSTROPHE and letters and not elided:
-                elided = True
-                continue
-            if letters and (elided or entry < SKIP):
-                if entry > SKIP:
-                    filled = _append_utf8(data, filled, ord("'"))
-                    key, finish = _fingerprint(key, ord("'")), at
-                row = text
-                if len(offsets):
-                    row = words
-                    offsets[row, 0], offsets[row, 1] = begin, finish
-                known = recent[np.uint64(key >> 40 & len(recent) - 1)]
-                if known[_CLASSES] != key:
-                    _score_word(data, bounds, letters, filled, families, table, known)
-                    known[_CLASSES] = key
-                for column in range(_CLASSES):
-                    scores[np.uint64(row), column] += known[column]
-                counts[text] += 1
-                words += 1
-                letters = filled = key = 0
-                elided = False
-            if entry > SKIP:
-                begin, finish = begin if letters else at, at + 1
-                while entry:
-                    letter = entry & (1 << LETTER_BITS) - 1
-                    filled, key = _append_utf8(data, filled, letter), _fingerprint(key, letter)
-                    letters += 1
-                    bounds[np.uint64(letters)] = filled
-                    entry >>= LETTER_BITS
-        start = int(ends[text])
+            begin, key = at, 0
+            while entry >= SKIP:
+                key = key if entry == SKIP else _fingerprint(key, entry)
+                at += 1
+                entry = int(folds[codes[np.uint64(at)]])
+            if entry == APOSTROPHE:  # part of the word if a letter follows
+                after = at + 1
+                while folds[codes[after]] == SKIP:
+                    after += 1
+                if folds[codes[after]] > SKIP:
+                    at, key = after, _fingerprint(key, entry)
+
+            known = recent[np.uint64(key >> 47 & len(recent) - 1)]
+            if known[_CLASSES] != key:
+                letters, filled = _spell(codes[begin:at], folds, data, bounds)
+                _score_word(data, bounds, letters, filled, families, table, known)
+                known[_CLASSES] = key
+            row = text
+            if len(offsets):
+                row = words
+                offsets[row, 0], offsets[row, 1] = begin, at
+            for column in range(_CLASSES):
+                scores[np.uint64(row), column] += known[column]
+            counts[text] += 1
+            words += 1
 
 
 def best_path(scores: Array, costs: Array, path: Array, stays: Array) -> None:
@@ -173,6 +180,6 @@ def jit(function: Callable[..., None]) -> Callable[..., None]:
 def _numba() -> Any:
     import numba.extending
 
-    for helper in (_scramble, _bucket, _fingerprint, _append_utf8, _score_word):
+    for helper in (_scramble, _bucket, _fingerprint, _append_utf8, _spell, _score_word):
         numba.extending.register_jitable(forceinline=True, _nrt=False)(helper)
     return numba

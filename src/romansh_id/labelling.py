@@ -31,9 +31,13 @@ class Options:
     explain: bool = False
     segment: bool = False
 
+    @property
+    def ranks(self) -> int:
+        return min(self.top, len(Choices.of(self.labels).labels))
+
     def columns(self) -> dict[str, type]:
         found: dict[str, type] = {"label": str, "confidence": float}
-        for rank in range(2, min(self.top, len(Choices.of(self.labels).labels)) + 1):
+        for rank in range(2, self.ranks + 1):
             found |= {f"label_{rank}": str, f"confidence_{rank}": float}
         lists = {"evidence": self.explain, "spans": self.segment}
         return found | {name: list for name, wanted in lists.items() if wanted}
@@ -56,16 +60,15 @@ class _Listing(list[dict[str, Any]]):
 def _answer(model: Identifier, cells: list[Any], options: Options) -> list[list[Any]]:
     """The values of `options.columns()` for these cells. Only strings are text."""
     texts = [cell if isinstance(cell, str) else _no_text(cell) for cell in cells]
-    choices = Choices.of(options.labels)
-    answers = model.answer(texts, choices)
+    answers = model.identify_many(texts, options.labels)
     labels = answers.labels
     if options.min_confidence:
         sure = (answers.confidences >= options.min_confidence).tolist()
         labels = [label if ok else UNDETERMINED for label, ok in zip(labels, sure, strict=True)]
     columns = [labels, answers.confidences.round(DECIMALS).tolist()]
     if options.top > 1:
-        ranked = [list(prediction.probabilities.items()) for prediction in answers.predictions()]
-        for rank in range(1, min(options.top, len(choices.labels))):
+        ranked = [list(prediction.probabilities.items()) for prediction in answers]
+        for rank in range(1, options.ranks):
             pairs = [pairs[rank] if pairs else (UNDETERMINED, 0.0) for pairs in ranked]
             columns += [[k for k, _ in pairs], [round(v, DECIMALS) for _, v in pairs]]
     if options.explain:

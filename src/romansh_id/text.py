@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 
 LETTER = r"[^\W\d_]"
 APOSTROPHES = "'’´`‘ʼ′"
@@ -11,8 +12,11 @@ MASK = "$NE$"
 WORD = rf"{LETTER}+(?:[{APOSTROPHES}](?={LETTER}))?"
 
 # What is no evidence: the mask, and anything between spaces that is a link, address or mention.
-_DOMAINS = "ch|com|org|net|edu|gov|info|swiss|io|eu|li|at|de|fr|it|uk|ly"
-_ADDRESS = rf"@\w|://|www\.\w|[^\s.]\.(?:{_DOMAINS})(?![\w{APOSTROPHES}\u00ad\u0300-\u036f])"
+_DOMAINS = (
+    "ch|com|org|net|edu|gov|info|swiss|io|li|at|de|fr|it|uk"  # not eu: it is Vallader for "I"
+)
+_WORD_GOES_ON = rf"[\w{APOSTROPHES}\u00ad\u0300-\u036f]"
+_ADDRESS = rf"@\w|://|www\.\w|[^\s.]\.(?:[a-z]{{2,6}}/\w|(?:{_DOMAINS})(?!{_WORD_GOES_ON}))"
 NOISE = rf"(?<!\S)(?=\S*?(?:{_ADDRESS}))\S+|\$ne\$"
 
 _UNDERDOT = "\u0323"
@@ -20,8 +24,9 @@ _SOFT_HYPHEN = "\u00ad"
 _WORD = re.compile(WORD)
 _NOISE = re.compile(NOISE, re.IGNORECASE)
 _ACCENTED = re.compile(r"[^\u0300-\u036f][\u0300-\u036f]{1,8}")
-# Starting with a plain set of characters lets the regex engine skip ordinary text quickly.
-_NEEDS_TIDYING = re.compile(r"[.:@$\u0300-\u036f](?:(?<![.:])|(?=[\w/]))\S*")
+# All noise holds one of these marks, which are found many times faster than the noise itself.
+_NOISE_HINTS = {mark: re.compile(rf"{re.escape(mark)}[\w/]\S*") for mark in ".:@$"}
+_ACCENT_HINT = re.compile(r"[\u0300-\u036f]\S*")
 _SENTENCE_END = re.compile(rf"(?:(?<={LETTER}{{2}})\.|[!?]|[)»”\"]\.)[.»”\"]*(\s+)(?=[«„“\"]?(\w))")
 
 
@@ -36,12 +41,23 @@ def without_accents(text: str) -> str:
 
 def tidy(text: str) -> str:
     """Blank out noise and attach combining accents to their letters. Offsets do not move."""
+    for mark, hint in _NOISE_HINTS.items():
+        if mark in text:
+            text = _near(hint, _NOISE, lambda noise: " " * len(noise[0]), text)
+    utf8 = text.encode(errors="surrogatepass")
+    has_accents = b"\xcc" in utf8 or b"\xcd" in utf8  # how every combining accent begins
+    return _near(_ACCENT_HINT, _ACCENTED, _composed, text) if has_accents else text
+
+
+def _near(
+    hints: re.Pattern[str], pattern: re.Pattern[str], new: Callable[[re.Match[str]], str], text: str
+) -> str:
+    """`pattern.sub(new, text)`, looking only at the space-separated pieces that hold a hint."""
     pieces = []
     done = 0
-    for hint in _NEEDS_TIDYING.finditer(text):
+    for hint in hints.finditer(text):
         start = max(done, text.rfind(" ", done, hint.start()))
-        piece = _NOISE.sub(lambda noise: " " * len(noise[0]), text[start : hint.end()])
-        pieces += [text[done:start], _ACCENTED.sub(_composed, piece)]
+        pieces += [text[done:start], pattern.sub(new, text[start : hint.end()])]
         done = hint.end()
     return "".join([*pieces, text[done:]])
 

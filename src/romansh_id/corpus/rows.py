@@ -1,10 +1,13 @@
 """What a source reader yields."""
 
 import hashlib
+import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
 RESTRICTED = "restricted"
+OWN = "own"  # the domain of a user's rows
+_SHAREABLE = re.compile(r"(cc[- ]?(0|by)|apache|mit|bsd|odc|odbl|unicode|public domain)\b", re.I)
 
 
 class Part(NamedTuple):
@@ -67,6 +70,11 @@ def lot(document: str) -> int:
 def foreign_part(document: str) -> Part:
     """A tenth of foreign documents each for test and validation."""
     return Part(FOREIGN, {0: "test", 1: "validation"}.get(lot(document) // 10, "train"))
+
+
+def is_restricted(license: str) -> bool:
+    """Any licence that is not known to allow sharing."""
+    return not _SHAREABLE.match(license)
 
 
 def is_non_commercial(license: str) -> bool:

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Mapping
 from operator import attrgetter
 
 from romansh_id.corpus.cleaning import clean
-from romansh_id.corpus.rows import FOREIGN, TEST_B, VALIDATION, Row, digest
+from romansh_id.corpus.rows import FOREIGN, OWN, TEST_B, VALIDATION, Row, digest
 from romansh_id.errors import InputError
-from romansh_id.labels import label_of
+from romansh_id.labels import VARIETIES, label_of
 from romansh_id.text import sentences, words
 
 # These never reach training, so that they show how an unknown language is treated.
@@ -29,7 +29,7 @@ class Selection:
             row.text = clean(row.text)
             row.id = f"{row.source.name}-{digest(row.document, row.language, row.text)}"
         self._correct(corrections)
-        self.rows.sort(key=lambda row: (row.part.stage, row.id, row.part))
+        self.rows.sort(key=lambda row: (row.part.stage, row.domain == OWN, row.id, row.part))
         self._keys = {row.id: text_key(row.text) for row in self.rows}
 
         self._keep("no words", lambda row: bool(self._keys[row.id]))
@@ -62,15 +62,23 @@ class Selection:
         for row in self.rows:
             row.language = corrections.get(row.id, row.language)
         self._keep(
-            "corrected to a label outside Romansh",
-            lambda row: row.id not in corrections or row.language.startswith("rm-"),
+            "corrected to a label that its config does not hold",
+            lambda row: (
+                row.id not in corrections
+                or (row.language in VARIETIES) != (row.part.config == FOREIGN)
+            ),
         )
 
     def _keep_unambiguous(self) -> None:
+        """A user's row gives way to the benchmark's, so that it cannot change a test set."""
         labels = defaultdict(set)
         for row in self.rows:
-            labels[self._keys[row.id]].add(label_of(row.language))
-        self._keep("same text under two labels", lambda row: len(labels[self._keys[row.id]]) == 1)
+            for seen_by_own in {True, row.domain == OWN}:
+                labels[self._keys[row.id], seen_by_own].add(label_of(row.language))
+        self._keep(
+            "same text under two labels",
+            lambda row: len(labels[self._keys[row.id], row.domain == OWN]) == 1,
+        )
 
     def _keep_unquoted(self) -> None:
         stages: dict[str, int] = {}

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from romansh_id.errors import InputError
 from romansh_id.identifier import Identifier
 from romansh_id.labels import NEIGHBOURS
 
@@ -16,14 +17,14 @@ _PARAGRAPH_WORDS = 25
 def calibration_error(model: Identifier, rows: pd.DataFrame) -> float:
     """Expected calibration error over ten bins of equal width."""
     predictions = model.identify_many(rows.text)
-    confidence = np.array([prediction.confidence for prediction in predictions])
-    right = (rows.label == [prediction.label for prediction in predictions]).to_numpy()
+    confidence = predictions.confidences
+    right = (rows.label == predictions.labels).to_numpy()
     bins = np.minimum(confidence * _BINS, _BINS - 1).astype(int)
     return float(np.abs(np.bincount(bins, confidence - right)).sum() / len(rows))
 
 
 def accuracy(model: Identifier, rows: pd.DataFrame) -> float:
-    return float((rows.label == [p.label for p in model.identify_many(rows.text)]).mean())
+    return float((rows.label == model.identify_many(rows.text).labels).mean())
 
 
 def mixed_accuracy(
@@ -35,6 +36,8 @@ def mixed_accuracy(
         list(_paragraphs(romansh)),
         list(_paragraphs(foreign[foreign.label.isin(NEIGHBOURS)].assign(document=""))),
     )
+    if not (own and quoted):
+        raise InputError("this benchmark has no documents long enough to make paragraphs of")
     right = total = 0
     for _ in range(500):
         chosen = [

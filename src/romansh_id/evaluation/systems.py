@@ -29,7 +29,7 @@ class System(NamedTuple):
 
 
 def of_identifier(model: Identifier) -> Predict:
-    return lambda texts: [prediction.label for prediction in model.identify_many(texts)]
+    return lambda texts: model.identify_many(texts).labels
 
 
 def of_model(name: str, revision: str | None = None) -> Predict:

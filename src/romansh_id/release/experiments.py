@@ -116,7 +116,7 @@ def ablation(workspace: Workspace) -> pd.DataFrame:
     rows = []
     for left_out in [None, *_INGREDIENTS]:
         model = Identifier(trainer.fit([left_out] if left_out else []))
-        answers = [prediction.label for prediction in model.identify_many(foreign.text)]
+        answers = model.identify_many(foreign.text).labels
         rates = results.romansh_rates(foreign.assign(answer=answers), benchmark)["called_romansh"]
         rows.append(
             {"Model": f"without {_INGREDIENTS[left_out]}" if left_out else "as released"}
@@ -143,7 +143,7 @@ def robustness(workspace: Workspace) -> pd.DataFrame:
         "The same with accents left out": probes.accuracy(model, _unaccented(rows)),
         "Random letters called `other`": probes.accuracy(model, noise),
         "Raw test rows with the same label from `model.skops`": float(
-            np.mean(bare == [p.label for p in model.identify_many(raw)])
+            np.mean(bare == model.identify_many(raw).labels)
         ),
         "`segment`: characters right, paragraphs on their own lines": probes.mixed_accuracy(
             model, rows, foreign, "\n"

@@ -10,7 +10,7 @@ import sklearn
 
 from romansh_id.atomic import replacing, write_json, write_text
 from romansh_id.benchmark import MASKED, Benchmark
-from romansh_id.corpus.rows import FOREIGN, LEXICON, RESTRICTED, is_non_commercial
+from romansh_id.corpus.rows import FOREIGN, LEXICON, is_non_commercial, is_restricted
 from romansh_id.errors import InputError
 from romansh_id.evaluation import report, results, systems
 from romansh_id.evaluation.results import Predict, Result
@@ -95,7 +95,7 @@ def _provenance(
         for source in benchmark.info["sources"]
         if (source["name"], source["license"]) in used or source["name"] in lexicons
     ]
-    limited = any(s["license"] == RESTRICTED or is_non_commercial(s["license"]) for s in sources)
+    limited = any(is_restricted(s["license"]) or is_non_commercial(s["license"]) for s in sources)
     return {
         "recipe": recipe,
         "edition": benchmark.edition,

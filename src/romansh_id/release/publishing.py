@@ -10,7 +10,7 @@ from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, Sp
 
 import romansh_id
 from romansh_id.benchmark import BUILD, Benchmark
-from romansh_id.corpus.rows import RESTRICTED
+from romansh_id.corpus.rows import is_restricted
 from romansh_id.errors import InputError
 from romansh_id.evaluation import results
 from romansh_id.release.cards import Links, dataset_card, model_card
@@ -54,7 +54,7 @@ def _check(workspace: Workspace, benchmark: Benchmark) -> None:
     config = read_config(workspace.model)
     if SAMPLE in (benchmark.edition, config["edition"]):
         raise InputError("the sample edition is model-written, and is never published")
-    if names := [s["name"] for s in benchmark.info["sources"] if s["license"] == RESTRICTED]:
+    if names := [s["name"] for s in benchmark.info["sources"] if is_restricted(s["license"])]:
         raise InputError(
             f"the dataset holds restricted text ({', '.join(names)}): build without it"
         )

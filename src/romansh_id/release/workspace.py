@@ -39,7 +39,7 @@ class Workspace:
     def home(self) -> Path:
         if self.dataset.name == "dataset":
             return self.dataset.parent
-        return self.project / "build" / self.dataset.name
+        return self.dataset.with_name(f"{self.dataset.name}-run")
 
     @property
     def is_release(self) -> bool:

@@ -113,14 +113,19 @@ def as_string(cell: object) -> str:
 def header_row(rows: Sequence[Sequence[Any]], wanted: Sequence[str]) -> tuple[bool, int, int]:
     """Whether a row has a wanted name; then the header's filled cells and its index.
 
-    Titles are narrower than the header. With no name to go by, the header is the first row that
-    is as full as most rows.
+    The header is the first such row, unless that is a one-word title above a table. With no name
+    to go by, it is the first row that is about as full as most rows: titles are narrower.
     """
     widths = [sum(bool(as_string(cell).strip()) for cell in row) for row in rows]
-    named = [i for i, row in enumerate(rows) if any(same_name(c, n) for c in row for n in wanted)]
     usual = max(Counter(filter(None, widths)).items(), key=lambda w: w[::-1], default=(0, 0))[0]
-    candidates = named or range(len(rows))
-    index = next((i for i in candidates if widths[i] >= usual), named[0] if named else 0)
+    named = [i for i, row in enumerate(rows) if any(same_name(c, n) for c in row for n in wanted)]
+    if named:
+        is_title = widths[named[0]] == 1 < usual and as_string(rows[named[0]][0]).strip()
+        index = named[1] if is_title and named[1:] and widths[named[1]] >= usual else named[0]
+    else:
+        # A table saved with its index has no name for that first column.
+        unnamed = [len(row) > 1 and not as_string(row[0]) for row in rows]
+        index = next((i for i, n in enumerate(widths) if n and n + unnamed[i] >= usual), 0)
     return bool(named), widths[index] if rows else 0, index
 
 

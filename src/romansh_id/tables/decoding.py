@@ -16,7 +16,7 @@ from romansh_id.tables.base import is_gzip
 
 STANDARD_INPUT = "standard input"
 _ENCODINGS = ["utf-8", "windows-1252", "utf-16le", "utf-16be"]
-_UTF8_LETTER = re.compile(rb"\xc3[\xa0-\xbf]")
+_UTF8_CHARACTER = re.compile(rb"[\xc2\xc3][\xa0-\xbf]|\xe2\x80[\x80-\xbf]")
 
 
 class TextFile:
@@ -57,11 +57,20 @@ class TextFile:
         return "".join(pieces)
 
     def _decoded(self) -> Iterator[str]:
-        decoder, started = None, False
+        decoder, encoding, started = None, "", False
         for block in self._bytes():
             # ASCII reads alike in UTF-8 and Windows-1252, so the choice waits for another byte.
             if decoder is None and not block.isascii():
-                decoder = codecs.getincrementaldecoder(self._encoding(block))()
+                encoding = _encoding(block)
+                self.for_excel = encoding != "utf-8"
+                decoder = (
+                    codecs.getincrementaldecoder(encoding)() if encoding in _ENCODINGS else None
+                )
+            mixed = encoding == "windows-1252" and _UTF8_CHARACTER.search(block)
+            if mixed or (encoding and not decoder):
+                raise InputError(
+                    f"{self.name} is not wholly in UTF-8, UTF-16 or Windows-1252: save it as UTF-8"
+                )
             try:
                 text = decoder.decode(block, not block) if decoder else block.decode()
             except UnicodeDecodeError as error:
@@ -73,18 +82,6 @@ class TextFile:
                 self.for_excel |= text.startswith("\ufeff")
                 text, started = text.removeprefix("\ufeff"), True
             yield text
-
-    def _encoding(self, block: bytes) -> str:
-        from bs4.dammit import UnicodeDammit
-
-        encoding = UnicodeDammit(block, user_encodings=_ENCODINGS[:2]).original_encoding
-        mixed = encoding == "windows-1252" and _UTF8_LETTER.search(block)
-        if mixed or encoding not in _ENCODINGS:
-            raise InputError(
-                f"{self.name} is not wholly in UTF-8, UTF-16 or Windows-1252: save it as UTF-8"
-            )
-        self.for_excel = encoding != "utf-8"
-        return encoding
 
     def _bytes(self) -> Iterator[bytes]:
         """Blocks that end on a whole character, as they come in, and then an empty one."""
@@ -106,3 +103,9 @@ class TextFile:
 
     def _error(self, problem: str, further: int = 0) -> InputError:
         return InputError(f"{self.name}, line {self._lines + further + 1} {problem}")
+
+
+def _encoding(block: bytes) -> str:
+    from bs4.dammit import UnicodeDammit
+
+    return str(UnicodeDammit(block, user_encodings=_ENCODINGS[:2]).original_encoding)

@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
@@ -40,11 +39,7 @@ class Delimited(Table):
         self.line_end = "\r\n" if head and head[0].endswith("\r\n") else "\n"
         self.quoted = True
         if self.delimiter in "\t" + _NO_DELIMITER and self._has_leading_quotes():
-            # Spreadsheets quote such files, and most programs do not: a quote is then just text.
-            try:
-                deque(self._records(), maxlen=0)
-            except InputError:
-                self.quoted = False
+            self.quoted = self._reads_as_quoted()
         header = next(islice(self._records(), self.title_rows, None), None)
         self.columns = header[0] if header else []
 
@@ -53,7 +48,7 @@ class Delimited(Table):
         cells, numbers, raws, size = [], [], [], 0
         for row, number, raw in islice(self._records(), self.title_rows + 1, None):
             if len(row) != width:
-                if not row and width > 1:
+                if len(row) <= 1 < width and not raw.strip():
                     continue
                 if any(row[width:]):
                     raise InputError(
@@ -79,6 +74,20 @@ class Delimited(Table):
         lines = chain.from_iterable(self.file.blocks())
         return any(line[:1] == '"' or '\t"' in line for line in lines if '"' in line)
 
+    def _reads_as_quoted(self) -> bool:
+        """Spreadsheets quote tab-separated files, and most programs do not: a quote is then text.
+
+        That shows as a broken record, or as one whose lines are each a whole row.
+        """
+        try:
+            return not any(
+                len(row) > 1 and {line.count("\t") for line in raw.split("\n")} == {len(row) - 1}
+                for row, _, raw in self._records()
+                if "\n" in raw
+            )
+        except InputError:
+            return False
+
     def _records(self) -> Iterator[tuple[list[str], int, str]]:
         """Each record's cells, first line and text."""
         taken: list[str] = []
@@ -103,16 +112,16 @@ class Delimited(Table):
 
 def _layout(head: list[str], wanted: Sequence[str], usual: str) -> tuple[str, int]:
     """The delimiter that gives the best header, and the number of rows above that."""
-    found = {}
+    found: dict[tuple[int, ...], tuple[str, int]] = {}
     for delimiter in dict.fromkeys([usual, ",", ";", "\t", "|"]):
         rows: list[list[str]] = []
         with suppress(csv.Error):  # reading reports it, with its line
             rows.extend(islice(csv.reader(head, delimiter=delimiter), HEADER_WITHIN))
         named, filled, index = header_row(rows, wanted)
-        found[delimiter] = (named, filled, len(rows[index]) if rows else 0), index
-    delimiter = max(found, key=lambda delimiter: found[delimiter][0])
-    (_, _, width), index = found[delimiter]
-    return delimiter if width > 1 else _NO_DELIMITER, index
+        splits = bool(rows) and len(rows[index]) > 1
+        merit = (named, splits, -index * named, filled)
+        found[merit] = found.get(merit) or (delimiter if splits else _NO_DELIMITER, index)
+    return found[max(found)]
 
 
 def _joined(row: Iterable[str], delimiter: str) -> str:

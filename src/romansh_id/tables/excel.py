@@ -10,7 +10,6 @@ from zipfile import BadZipFile, ZipFile
 
 import openpyxl
 from openpyxl.cell import WriteOnlyCell
-from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
 from romansh_id.errors import InputError
 from romansh_id.tables.base import (
@@ -23,10 +22,12 @@ from romansh_id.tables.base import (
     header_row,
     same_name,
 )
+from romansh_id.tables.workbook_copy import WorkbookCopy
 
 _MOST_UNPACKED = 1_000_000_000  # bytes
 _MOST_ROWS, _LONGEST_CELL, _MOST_DIGITS = 1_048_576, 32_767, 15  # Excel's own limits
 _BATCH_ROWS = 2000
+_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _ZERO_PADDED = re.compile("00+")
 
 
@@ -56,7 +57,7 @@ class Sheet(Table):
             titles = ", ".join(repr(sheet.title) for sheet in matching or sheets)
             raise InputError(f"{path}: choose a sheet with --sheet, one of {titles}")
         self._sheet = (matching or [sheet for sheet in named if heads[sheet]] or named)[0]
-        self.title = self._sheet.title
+        self.member: str = self._sheet._worksheet_path
         head = heads[self._sheet]
         self.title_rows = header_row(head, wanted)[2]
         # A sheet's stated size can be wrong, and cells can stand to the right of the header.
@@ -97,16 +98,12 @@ def read(path: Path, wanted: Sequence[str], sheet: str | None) -> Table:
 
 
 class Writer(BaseWriter):
-    """A whole sheet gets its columns in a copy of its workbook, with other sheets and formats."""
+    """A whole sheet gets its columns in a copy of its workbook. Other rows go to a new one."""
 
     def __enter__(self) -> Self:
-        table = self.table
+        table, self._copy = self.table, None
         if self.whole and isinstance(table, Sheet):
-            self._book = openpyxl.load_workbook(table.path, rich_text=True)
-            self._sheet = self._book[table.title]
-            # A formula that no program has computed yet reads as empty, but fills its column.
-            filled = (c.column for row in self._sheet.rows for c in row if c.value is not None)
-            self._first_free = max(filled, default=0) + 1
+            self._copy = WorkbookCopy(table.path, table.member)
         else:
             self._book = openpyxl.Workbook(write_only=True)
             self._sheet = self._book.create_sheet("texts")
@@ -120,33 +117,33 @@ class Writer(BaseWriter):
 
     def __exit__(self, failure: object, *_: object) -> None:
         if not failure:
-            self._book.save(self.stream)
-        elif self._book.write_only:
+            (self._copy or self._book).save(self.stream)
+        elif not self._copy:
             self._sheet.close()
 
     def _row(self, line: int, own: list[Any], added: list[Any]) -> None:
-        if not self._book.write_only:
-            for column, value in enumerate(added, self._first_free):
-                self._fill(self._sheet.cell(line, column), value, line)
+        if self._copy:
+            self._copy.add(line, [self._storable(value, line) for value in added])
             return
         self._written += 1
         if self._written > _MOST_ROWS:
             raise InputError(f"a sheet holds {_MOST_ROWS:,} rows at most: write CSV or Parquet")
-        self._sheet.append([self._fill(WriteOnlyCell(self._sheet), v, line) for v in own + added])
+        cells = [WriteOnlyCell(self._sheet, self._storable(value, line)) for value in own + added]
+        for cell in cells:
+            if isinstance(cell.value, str):
+                cell.data_type = "s"  # never a formula or an error code, whatever it starts with
+        self._sheet.append(cells)
 
-    def _fill(self, cell: Any, value: Any, line: int) -> Any:
+    def _storable(self, value: Any, line: int) -> Any:
         if _is_native(value):
-            cell.value = value
-            return cell
+            return value
         text = as_string(value)
-        if len(text) > _LONGEST_CELL or ILLEGAL_CHARACTERS_RE.search(text):
+        if len(text) > _LONGEST_CELL or _NOT_XML.search(text):
             raise InputError(
                 f"{self.table.name}, line {line}: Excel holds no control characters and at most "
                 f"{_LONGEST_CELL:,} characters in a cell: write CSV, JSONL or Parquet"
             )
-        cell.value = text
-        cell.data_type = "s"  # never a formula or an error code, whatever it starts with
-        return cell
+        return text
 
 
 def _is_native(value: Any) -> bool:

@@ -1,6 +1,8 @@
 """JSON Lines: one object a line. Objects need not all have the same keys."""
 
+import base64
 import json
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, compress
@@ -78,6 +80,17 @@ def read(path: Path, wanted: Sequence[str], sheet: str | None) -> Table:
     return JsonLines(path)
 
 
+def _valid(value: Any) -> Any:
+    """JSON has no NaN, infinity or bytes: they become null, text and Base64."""
+    if isinstance(value, dict):
+        return {key: _valid(inner) for key, inner in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_valid, value))
+    if isinstance(value, float) and not math.isfinite(value):
+        return None if math.isnan(value) else str(value)
+    return base64.b64encode(value).decode() if isinstance(value, bytes) else value
+
+
 class Writer(BaseWriter):
     """JSON input is copied, so that its numbers keep their spelling."""
 
@@ -86,9 +99,7 @@ class Writer(BaseWriter):
             objects = batch.raw or []
         else:
             keys = distinct(self.table.columns)
-            # NaN, the one value that differs from itself, is not JSON.
-            rows = ([cell if cell == cell else None for cell in row] for row in batch.rows())
-            objects = [_encode(dict(zip(keys, row, strict=True))) for row in rows]
+            objects = [_encode(_valid(dict(zip(keys, row, strict=True)))) for row in batch.rows()]
         members = ", ".join(
             f'"{name}": "%s"' if kind is str else f'"{name}": %s'
             for name, kind in self.added.items()

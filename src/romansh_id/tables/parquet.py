@@ -72,7 +72,11 @@ def _schema(table: Table) -> pa.Schema:
                 fields[index] = pa.unify_schemas(both, promote_options="permissive")[0]
             except _UNTYPEABLE:
                 fields[index] = field.with_type(pa.string())
-    return pa.schema(f.with_type(pa.string()) if f.type == pa.null() else f for f in fields)
+    # Parquet has no type for a column of nulls, nor for an object without keys.
+    untyped = [f.type == pa.null() or "struct<>" in str(f.type) for f in fields]
+    return pa.schema(
+        f.with_type(pa.string()) if no else f for f, no in zip(fields, untyped, strict=True)
+    )
 
 
 def _array(values: Sequence[Any], kind: pa.DataType) -> pa.Array:

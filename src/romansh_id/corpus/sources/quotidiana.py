@@ -16,9 +16,10 @@ SOURCE = Source(
 )
 _TEST_PERCENT = 20
 # An author writes in one idiom, so initials such as "(abc/fmr)" give the label away.
-_TAG = r"\((?:[a-z]{1,5}(?: ?/ ?[a-z]{1,5})+)\)"
-_EDGE_TAG = r"\([a-z]{1,5}\)"
-_NOT_PROSE = re.compile(rf"{_TAG}|^[■\s]*{_EDGE_TAG}|{_EDGE_TAG}\s*$|\(p\. ?\d+\)")
+_INITIALS = "[a-zà-ü]{1,5}"
+_TAG = rf"\({_INITIALS}(?: ?/ ?{_INITIALS}(?:-{_INITIALS})?)+\)"
+_EDGE_TAG = rf"\({_INITIALS}\)"
+_NOT_PROSE = re.compile(rf"{_TAG}|^[■\s]*{_EDGE_TAG}|{_EDGE_TAG}(?=[.\s]*$)|\(p\. ?\d+\)")
 
 
 def read(name: str) -> Iterator[Row]:
