@@ -54,7 +54,7 @@ class Trainer:
 
     def fit(self, without: Collection[str] = ()) -> Weights:
         """Train, leaving out the named ingredients."""
-        folds = [self._held_out(fold, without) for fold in range(_FOLDS)]
+        folds = (self._held_out(fold, without) for fold in range(_FOLDS))
         evidence, truth, weight, lengths = map(np.concatenate, zip(*folds, strict=True))
         coefficients = _fit_svm(evidence, truth, weight)
         temperature = _fit_temperature(evidence @ coefficients, truth, weight, lengths)
@@ -125,8 +125,10 @@ def _fit_svm(evidence: Array, truth: Array, weight: Array) -> Array:
     spread = margins.std(axis=0, dtype=np.float64) + 1e-6
     # LinearSVC wants two classes, so every other pair is stated the other way round.
     sign = np.resize([1, -1], len(margins))
+    margins = margins * sign[:, None]
+    margins /= spread
     svm = LinearSVC(C=_C, fit_intercept=False, dual=False, tol=1e-6)
-    svm.fit(margins * sign[:, None] / spread, sign, np.repeat(weight, len(CLASSES) - 1))
+    svm.fit(margins, sign, np.repeat(weight, len(CLASSES) - 1))
     return svm.coef_[0] / spread
 
 
