@@ -18,7 +18,7 @@ from romansh_id.tables import excel, read_table
 from romansh_id.tables.base import Table, same_name, suffix_of
 
 _TYPES = [".csv", ".tsv", ".xlsx", ".jsonl", ".txt"]
-_MOST_ROWS = 200_000
+_MOST_ROWS, _MOST_COLUMNS = 200_000, 500
 _MOST_UNPACKED_MB = 50
 
 
@@ -26,7 +26,10 @@ def _read(path: Path, column: str | None = None) -> Table:
     suffix = suffix_of(path)
     if suffix == ".xlsx" and excel.unpacked_size(path) > _MOST_UNPACKED_MB * 1_000_000:
         raise InputError(f"The demo takes workbooks that unpack to {_MOST_UNPACKED_MB} MB at most.")
-    return read_table(path, [] if suffix == ".txt" else [column or "text"])
+    table = read_table(path, [] if suffix == ".txt" else [column or "text"])
+    if len(table.columns) > _MOST_COLUMNS:
+        raise InputError(f"The demo takes up to {_MOST_COLUMNS} columns. Use the command for more.")
+    return table
 
 
 def _columns(name: str | None) -> tuple[Any, Any, Any]:

@@ -26,6 +26,7 @@ from romansh_id.tables.workbook_copy import WorkbookCopy
 
 _MOST_UNPACKED = 1_000_000_000  # bytes
 _MOST_ROWS, _LONGEST_CELL, _MOST_DIGITS = 1_048_576, 32_767, 15  # Excel's own limits
+_MOST_CELLS = 50_000_000
 _BATCH_ROWS = 2000
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _ZERO_PADDED = re.compile("00+")
@@ -79,7 +80,11 @@ class Sheet(Table):
 
 def _rows(sheet: Any) -> Iterator[list[Any]]:
     sheet.reset_dimensions()
-    for cells in sheet.iter_rows():
+    widest = 0
+    for number, cells in enumerate(sheet.iter_rows(), 1):
+        widest = max(widest, len(cells))
+        if number * widest > _MOST_CELLS:
+            raise InputError(f"the sheet spans more than {_MOST_CELLS:,} cells: save it as CSV")
         row = list(map(_shown, cells))
         while row and row[-1] is None:
             row.pop()
