@@ -43,7 +43,9 @@ def test_the_metric_matches_scikit_learn(seed):
     assert scores["macro_f1"] == f1(present, "macro")
     assert scores["macro_f1_six"] == f1(VARIETIES, "macro")
     assert scores["weighted_f1"] == f1(present, "weighted")
-    expected = metrics.precision_recall_fscore_support(truth, answers, labels=present)[:3]
+    expected = metrics.precision_recall_fscore_support(
+        truth, answers, labels=present, average=None
+    )[:3]
     found = [
         [scores["per_label"][v][key] for v in present] for key in ("precision", "recall", "f1")
     ]
