@@ -95,6 +95,7 @@ def test_xmod_without_a_romansh_adapter_is_refused(torch, tmp_path):
     reason="set ROMANSH_ID_TEST_NER=1 to download a model",
 )
 def test_a_real_model_reaches_the_end_of_a_long_text():
-    text = "We walked along the river for a while. " * 90 + "Then we met Anna Miller in London."
+    text = "".join(f"On day {n} the price rose by {n * 7 % 13} percent. " for n in range(90))
+    text += "Then we met Anna Miller in London."
     [masked] = mask(ModelMasker("dslim/bert-base-NER"), [text])
     assert masked.endswith("Then we met $NE$ in $NE$.")
