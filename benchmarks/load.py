@@ -52,6 +52,7 @@ def main() -> None:
                 client.close()
         finally:
             server.terminate()
+            server.communicate()
     right, seconds = zip(*calls, strict=True)
     median, slow = np.quantile(seconds, [0.5, 0.95]) * 1000
     line = (

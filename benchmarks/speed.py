@@ -172,7 +172,7 @@ def files(texts: list[str], folder: Path) -> pd.DataFrame:
                 "MB/s": f"{size / used.seconds:.1f}",
                 "Time over the library's": f"{used.seconds / in_library:.1f}x",
                 "Cores busy": f"{used.cpu_seconds / used.seconds:.1f}",
-                "Memory, MB": f"{used.megabytes:.0f}",
+                "Largest process, MB": f"{used.megabytes:.0f}",
             }
         )
     return pd.DataFrame(rows)

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import signal
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -118,5 +119,6 @@ def _run(args: argparse.Namespace) -> None:
 
 def main(argv: Sequence[str] | None = None) -> None:
     args = parse(argv)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a draft output is removed
     with reported():
         _run(args)

@@ -1,12 +1,12 @@
 """Adding the identifier's answers to a table, from file to file."""
 
 import gzip
-import os
 import sys
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from itertools import compress
 from pathlib import Path
 from typing import IO, Any
@@ -17,9 +17,8 @@ from romansh_id.identifier import Identifier
 from romansh_id.labels import UNDETERMINED
 from romansh_id.prediction import Choices
 from romansh_id.tables import format_of
-from romansh_id.tables.base import DECIMALS, Added, Batch, Table, is_gzip, same_name
-
-_MOST_THREADS = 4  # reading and writing take one core, and cannot feed more than this
+from romansh_id.tables.base import DECIMALS, Added, Table, is_gzip, same_name
+from romansh_id.workers import in_parallel
 
 
 @dataclass(frozen=True)
@@ -57,7 +56,7 @@ class _Listing(list[dict[str, Any]]):
         return "; ".join(map(self._pattern.format_map, self))
 
 
-def _answer(model: Identifier, cells: list[Any], options: Options) -> list[list[Any]]:
+def _answer(model: Identifier, options: Options, cells: list[Any]) -> list[list[Any]]:
     """The values of `options.columns()` for these cells. Only strings are text."""
     texts = [cell if isinstance(cell, str) else _no_text(cell) for cell in cells]
     answers = model.identify_many(texts, options.labels)
@@ -86,25 +85,6 @@ def _no_text(cell: Any) -> str:
     if isinstance(cell, list | dict | bytes):
         raise InputError(f"the chosen column holds a {type(cell).__name__} where text should be")
     return ""
-
-
-def _answered(
-    batches: Iterator[Batch], work: Callable[[Batch], list[list[Any]]], parallel: bool
-) -> Iterator[tuple[Batch, list[list[Any]]]]:
-    if not parallel:
-        yield from ((batch, work(batch)) for batch in batches)
-        return
-    from concurrent.futures import Future, ThreadPoolExecutor
-
-    threads = min(os.cpu_count() or 1, _MOST_THREADS)
-    waiting: deque[tuple[Batch, Future[list[list[Any]]]]] = deque()
-    with ThreadPoolExecutor(threads) as pool:
-        for batch in batches:
-            waiting.append((batch, pool.submit(work, batch)))
-            if len(waiting) > threads:
-                oldest, future = waiting.popleft()
-                yield oldest, future.result()
-        yield from ((batch, future.result()) for batch, future in waiting)
 
 
 def _unused(name: str, table: Table) -> str:
@@ -138,16 +118,15 @@ def label_table(
     """Write `table` with answers, as `suffix`, to `output` or standard output. Count the labels."""
     added = {_unused(name, table): kind for name, kind in options.columns().items()}
     counts: Counter[str] = Counter()
-
-    def work(batch: Batch) -> list[list[Any]]:
-        return _answer(model, batch.column(column), options)
-
+    work = partial(_answer, model, options)
+    jobs = ((batch, batch.column(column)) for batch in table.batches())
+    answered = in_parallel(work, jobs) if parallel else ((b, work(cells)) for b, cells in jobs)
     writer_type = format_of(suffix).Writer
     with (
         _opened(output) as stream,
         writer_type(stream, suffix, table, added, not options.keep) as writer,
     ):
-        for batch, columns in _answered(table.batches(), work, parallel):
+        for batch, columns in answered:
             counts.update(columns[0])
             if options.keep:
                 keep = [label in options.keep for label in columns[0]]

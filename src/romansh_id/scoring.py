@@ -39,9 +39,9 @@ _FOLDS[:0x100] = [_entry(code) for code in range(0x100)]
 def _codes(texts: Sequence[str]) -> Array:
     joined = tidy(" ".join([*texts, ""]))
     codes = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.uint32)
-    high = codes[codes > 0xFF]
-    for code in set(high[_FOLDS[high] == 0].tolist()):
-        _FOLDS[code] = _entry(code)
+    if len(high := codes[codes > 0xFF]):
+        for code in set(high[_FOLDS[high] == 0].tolist()):
+            _FOLDS[code] = _entry(code)
     return codes
 
 
@@ -49,7 +49,7 @@ class _Recent(threading.local):
     """Each thread's own cache of word scores: 6 MB at most, a newcomer replacing an old word."""
 
     def __init__(self) -> None:
-        self.rows = np.zeros((1 << 16, len(CLASSES) + 1), np.int64)
+        self.rows = np.full((1 << 16, len(CLASSES) + 1), -1, np.int64)
 
 
 class Scorer:
@@ -61,7 +61,7 @@ class Scorer:
 
     def texts(self, texts: Sequence[str]) -> tuple[Array, Array]:
         """Each text's summed word scores, and its number of words."""
-        sizes = np.fromiter(map(len, texts), np.int64, len(texts)) + 1
+        sizes = np.array(list(map(len, texts)), np.int64) + 1
         return self._run(_codes(texts), sizes, _NO_OFFSETS)
 
     def words(self, text: str) -> Words:
@@ -74,7 +74,7 @@ class Scorer:
         scores = np.zeros((len(offsets) or len(sizes), len(CLASSES)), np.int64)
         counts = np.zeros(len(sizes), np.int64)
         # Room for a text that is one word. Only the pages that real words reach are ever touched.
-        letters = _MOST_LETTERS * int(sizes.max(initial=1))
+        letters = _MOST_LETTERS * int(sizes[sizes.argmax()])
         data, bounds = np.empty(4 * letters, np.uint8), np.empty(letters, np.uint32)
         model, scratch = (_FOLDS, self._families, self._table), (data, bounds, self._recent.rows)
         self._scan(codes, sizes.cumsum(), *model, *scratch, scores, counts, offsets)

@@ -3,11 +3,13 @@
 import base64
 import json
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, compress
+from itertools import chain, compress, repeat
 from pathlib import Path
 from typing import Any
+
+import orjson
 
 from romansh_id.errors import InputError
 from romansh_id.tables.base import Added, BaseWriter, Batch, Table, distinct
@@ -24,7 +26,8 @@ class _Objects(Batch):
         self._objects, self._keys = objects, keys
 
     def rows(self) -> list[list[Any]]:
-        return [list(map(record.get, self._keys)) for record in self._objects]
+        # Parsed anew, because orjson rounds very large integers.
+        return [list(map(json.loads(line).get, self._keys)) for line in self.raw or []]
 
     def column(self, index: int) -> list[Any]:
         key = self._keys[index]
@@ -59,8 +62,8 @@ class JsonLines(Table):
             yield self._parse(lines, numbers), numbers, lines
 
     def _parse(self, lines: list[str], numbers: list[int]) -> list[dict[str, Any]]:
-        with suppress(ValueError, RecursionError):  # at once is faster; one by one finds the fault
-            objects = json.loads(f"[{','.join(lines)}]")
+        with suppress(ValueError):  # at once is faster; one by one takes NaN, and finds a fault
+            objects = orjson.loads(f"[{','.join(lines)}]")
             if len(objects) == len(lines) and set(map(type, objects)) <= {dict}:
                 return objects
         return list(map(self._object, lines, numbers))
@@ -100,13 +103,13 @@ class Writer(BaseWriter):
         else:
             keys = distinct(self.table.columns)
             objects = [_encode(_valid(dict(zip(keys, row, strict=True)))) for row in batch.rows()]
-        members = ", ".join(
-            f'"{name}": "%s"' if kind is str else f'"{name}": %s'
-            for name, kind in self.added.items()
-        )
-        values = [map(_encode, v) if self.added[k] is list else v for k, v in added.items()]
-        lines = [
-            f"{start[:-1]}{', ' * (':' in start)}{members % more}}}\n"
-            for start, more in zip(objects, zip(*values, strict=True), strict=True)
-        ]
+        # Column by column: each object up to its last brace, then a key and a value per column.
+        pieces: list[Iterable[str]] = [[text[:-1] + ", " * (":" in text) for text in objects]]
+        comma = ""
+        for (name, kind), field in zip(self.added.items(), self.as_fields(added), strict=True):
+            quote = '"' * (kind is str)
+            values = map(_encode, added[name]) if kind is list else field
+            pieces += [repeat(f'{comma}"{name}": {quote}'), values, repeat(quote)]
+            comma = ", "
+        lines = chain.from_iterable(zip(*pieces, repeat("}\n"), strict=False))
         self.stream.write("".join(lines).encode(errors="backslashreplace"))
