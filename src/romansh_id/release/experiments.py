@@ -129,7 +129,7 @@ def ablation(workspace: Workspace) -> pd.DataFrame:
 def robustness(workspace: Workspace) -> pd.DataFrame:
     benchmark, model = workspace.benchmark(), Identifier.from_pretrained(workspace.model)
     rows, foreign = results.romansh_test_rows(benchmark), benchmark.table(FOREIGN, "test")
-    rng = random.Random(-1)
+    rng = random.Random("probe")  # training seeds are the fold numbers
     noise = pd.DataFrame({"text": [gibberish(rng) for _ in range(2000)], "label": OTHER})
     raw = [*rows.text, *foreign.text]
     bare = stock.load(workspace.model / SKOPS).predict(raw)
