@@ -10,6 +10,7 @@ import pandas as pd
 
 from romansh_id.atomic import replacing
 from romansh_id.errors import InputError
+from romansh_id.versioned import read_versioned
 
 FORMAT = 1
 BUILD = "build.json"
@@ -20,13 +21,7 @@ class Benchmark:
     def __init__(self, folder: Path) -> None:
         if not (folder / BUILD).is_file():
             raise InputError(f"{folder} holds no benchmark: run build_dataset.py")
-        try:
-            self.info: dict[str, Any] = json.loads((folder / BUILD).read_bytes())
-            newer = self.info["format"] > FORMAT
-        except (ValueError, KeyError, TypeError) as error:
-            raise InputError(f"{folder / BUILD} is damaged: run build_dataset.py") from error
-        if newer:
-            raise InputError(f"the benchmark in {folder} has a newer format: upgrade romansh-id")
+        self.info = read_versioned(folder / BUILD, FORMAT, "what build_dataset.py writes")
         self.folder = folder
         self.signature: str = self.info["signature"]
         self.edition: str = self.info["edition"]

@@ -9,11 +9,10 @@ import numpy as np
 from romansh_id import kernel
 from romansh_id.kernel import Array
 from romansh_id.labels import CLASSES
-from romansh_id.text import fold, tidy
+from romansh_id.text import MOST_LETTERS, fold, tidy
 from romansh_id.weights import Weights
 
 _NO_OFFSETS = np.empty((0, 2), np.int64)
-_MOST_LETTERS = 3  # that one character folds to
 
 
 class Words(NamedTuple):
@@ -74,7 +73,7 @@ class Scorer:
         scores = np.zeros((len(offsets) or len(sizes), len(CLASSES)), np.int64)
         counts = np.zeros(len(sizes), np.int64)
         # Room for a text that is one word. Only the pages that real words reach are ever touched.
-        letters = _MOST_LETTERS * int(sizes[sizes.argmax()])
+        letters = MOST_LETTERS * int(sizes[sizes.argmax()])
         data, bounds = np.empty(4 * letters, np.uint8), np.empty(letters, np.uint32)
         model, scratch = (_FOLDS, self._families, self._table), (data, bounds, self._recent.rows)
         self._scan(codes, sizes.cumsum(), *model, *scratch, scores, counts, offsets)

@@ -7,6 +7,7 @@ from collections.abc import Callable
 LETTER = r"[^\W\d_]"
 APOSTROPHES = "'’´`‘ʼ′"
 MASK = "$NE$"
+MOST_LETTERS = 3  # that one character folds to
 
 # A run of letters. An elided word keeps its apostrophe: "l'aua" is "l'" and "aua".
 WORD = rf"{LETTER}+(?:[{APOSTROPHES}](?={LETTER}))?"
@@ -76,7 +77,7 @@ def fold(character: str) -> str:
     if category[0] != "L" or character in "ªºℹ":  # number signs and an emoji, filed under letters
         return " "
     plain = unicodedata.normalize("NFKC", character).upper().casefold().lower()
-    return "".join(c for c in without_underdots(plain) if c.isalpha() and c != "ʼ")[:3]
+    return "".join(c for c in without_underdots(plain) if c.isalpha() and c != "ʼ")[:MOST_LETTERS]
 
 
 class _Folds(dict[int, str]):

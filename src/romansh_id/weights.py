@@ -1,7 +1,6 @@
 """A trained model as the package stores it: `config.json` beside `weights.npz`."""
 
 import hashlib
-import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,7 @@ from romansh_id.atomic import write_json
 from romansh_id.errors import InputError
 from romansh_id.features import UNIT, Family
 from romansh_id.labels import CLASSES
+from romansh_id.versioned import read_versioned
 
 # Raise this when a stored model would be read differently, and keep reading the older formats.
 FORMAT = 1
@@ -79,17 +79,7 @@ class Weights:
 def read_config(folder: Path) -> dict[str, Any]:
     if not (folder / CONFIG).is_file():
         raise InputError(f"{folder} holds no romansh-id model: it has no {CONFIG}")
-    try:
-        config = json.loads((folder / CONFIG).read_bytes())
-        newer = config["format"] > FORMAT
-    except (ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{folder / CONFIG} is damaged, or not a romansh-id model's") from error
-    if newer:
-        raise InputError(
-            f"the model in {folder} has the newer format {config['format']}, and this release "
-            f"reads formats up to {FORMAT}: upgrade romansh-id"
-        )
-    return config
+    return read_versioned(folder / CONFIG, FORMAT, "a romansh-id model's config")
 
 
 def checksums(folder: Path) -> dict[str, str]:

@@ -11,11 +11,11 @@ import pandas as pd
 from romansh_id.atomic import write_text
 from romansh_id.benchmark import MASKED, Benchmark
 from romansh_id.corpus.rows import FOREIGN
-from romansh_id.errors import InputError
 from romansh_id.evaluation.metric import VarietyMetric
 from romansh_id.evaluation.significance import intervals
 from romansh_id.labels import NAMES, VARIETIES, parse_label
 from romansh_id.text import snippets
+from romansh_id.versioned import read_versioned
 
 # Raise this when a stored result would be read differently, and keep reading the older formats.
 FORMAT = 1
@@ -127,11 +127,4 @@ def save(result: Result, path: Path) -> None:
 
 
 def load(path: Path) -> Result:
-    try:
-        result = json.loads(path.read_bytes())
-        newer = result["format"] > FORMAT
-    except (ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{path} is not a result file") from error
-    if newer:
-        raise InputError(f"{path} has a newer format: upgrade romansh-id")
-    return result
+    return read_versioned(path, FORMAT, "a result file")
