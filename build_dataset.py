@@ -8,8 +8,8 @@ from romansh_id.errors import needs_extra, reported
 with reported(), needs_extra("train"):
     from romansh_id.corpus.editions import EDITIONS, Request
     from romansh_id.corpus.ner import SWISSBERT
-    from romansh_id.release.building import build_dataset
-    from romansh_id.release.workspace import Workspace
+    from romansh_id.evaluation.workspace import Workspace
+    from romansh_id.workflows.building import build_dataset
 
 
 def main() -> None:

@@ -7,8 +7,8 @@ from romansh_id.errors import needs_extra, reported
 
 with reported(), needs_extra("train"):
     from romansh_id.evaluation.systems import SYSTEMS
-    from romansh_id.release.evaluating import evaluate
-    from romansh_id.release.workspace import Workspace
+    from romansh_id.evaluation.workspace import Workspace
+    from romansh_id.workflows.evaluating import evaluate
 
 
 def main() -> None:

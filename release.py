@@ -6,10 +6,10 @@ from pathlib import Path
 from romansh_id.errors import needs_extra, reported
 
 with reported(), needs_extra("train"):
-    from romansh_id.release import experiments
-    from romansh_id.release.everything import rebuild
+    from romansh_id.evaluation.workspace import Workspace
     from romansh_id.release.publishing import publish
-    from romansh_id.release.workspace import Workspace
+    from romansh_id.workflows import experiments
+    from romansh_id.workflows.rebuild import rebuild
 
 
 def main() -> None:

@@ -14,7 +14,7 @@ import pandas as pd
 import yaml
 from measuring import measure
 
-from romansh_id.benchmark import Benchmark
+from romansh_id.corpus.benchmark import Benchmark
 from romansh_id.errors import reported
 from romansh_id.labels import NAMES, VARIETIES
 from romansh_id.release import markdown

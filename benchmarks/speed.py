@@ -22,7 +22,7 @@ import pandas as pd
 from measuring import Usage, measure
 
 from romansh_id import Identifier, identify, identify_many
-from romansh_id.benchmark import Benchmark
+from romansh_id.corpus.benchmark import Benchmark
 from romansh_id.corpus.download import Upstream
 from romansh_id.errors import reported
 from romansh_id.evaluation import rivals

@@ -50,7 +50,7 @@ def sample_project(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def sample(sample_project):
-    from romansh_id.benchmark import Benchmark
+    from romansh_id.corpus.benchmark import Benchmark
 
     return Benchmark(sample_project / "build" / "sample" / "dataset")
 

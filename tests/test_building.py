@@ -6,9 +6,9 @@ from romansh_id import InputError
 from romansh_id.corpus.editions import Request
 from romansh_id.corpus.rows import OWN, TEST_A, TEST_B, TRAIN, Row, Source
 from romansh_id.corpus.selection import Selection, check_leaks
+from romansh_id.evaluation.workspace import Workspace
 from romansh_id.labels import VARIETIES
-from romansh_id.release import building
-from romansh_id.release.workspace import Workspace
+from romansh_id.workflows import building
 
 SOURCE = Source("test", "CC0-1.0", "")
 LONG = "Il bap ho vis ün utschè sül tet da la chesa."

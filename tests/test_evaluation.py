@@ -13,9 +13,9 @@ from romansh_id.evaluation import results
 from romansh_id.evaluation.metric import LABELS, VarietyMetric
 from romansh_id.evaluation.significance import intervals, paired_p_value
 from romansh_id.evaluation.systems import SYSTEMS
+from romansh_id.evaluation.workspace import Workspace
 from romansh_id.labels import VARIETIES
-from romansh_id.release.evaluating import built_in, evaluate
-from romansh_id.release.workspace import Workspace
+from romansh_id.workflows.evaluating import built_in, evaluate
 
 
 @pytest.fixture

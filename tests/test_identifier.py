@@ -11,10 +11,11 @@ import pyarrow as pa
 import pytest
 from helpers import GERMAN, PROJECT, PUTER, SURMIRAN, SURSILVAN, VALLADER, run
 
-from romansh_id import Identifier, InputError, identify, identify_many, inputs
+from romansh_id import Identifier, InputError, identify, identify_many
 from romansh_id.corpus.sources import sample
+from romansh_id.engine import inputs
+from romansh_id.engine.weights import EMBEDDED
 from romansh_id.labels import CLASSES, label_of
-from romansh_id.weights import EMBEDDED
 
 MIXED = [SURSILVAN, None, GERMAN]
 

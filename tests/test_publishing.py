@@ -12,10 +12,10 @@ from stand_in_hub import commit_of, hub
 from romansh_id import InputError
 from romansh_id.corpus import editions
 from romansh_id.corpus.editions import Request
-from romansh_id.release.building import build_dataset
-from romansh_id.release.modelling import train
+from romansh_id.evaluation.workspace import Workspace
 from romansh_id.release.publishing import publish
-from romansh_id.release.workspace import Workspace
+from romansh_id.workflows.building import build_dataset
+from romansh_id.workflows.training import train
 
 DATASET, MODEL, SPACE = (
     ("dataset", "me/romansh-id-benchmark"),

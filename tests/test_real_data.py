@@ -5,7 +5,7 @@ import json
 import pytest
 from helpers import PROJECT, run_python_blocks, script
 
-from romansh_id.benchmark import Benchmark
+from romansh_id.corpus.benchmark import Benchmark
 from romansh_id.corpus.sources import sample
 from romansh_id.evaluation import results
 from romansh_id.labels import VARIETIES

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from romansh_id import Identifier, identify
 from romansh_id.corpus.cleaning import clean
 from romansh_id.corpus.sources import sample
-from romansh_id.features import UNIT
-from romansh_id.scoring import Scorer
+from romansh_id.engine.features import UNIT
+from romansh_id.engine.scoring import Scorer
+from romansh_id.engine.weights import EMBEDDED, Weights
 from romansh_id.text import normalise, sentences, snippets, tidy, words
-from romansh_id.weights import EMBEDDED, Weights
 
 WORDS = sorted({word for row in sample.read() for word in row.text.split()} | {"Straße", "ﬁn"})
 NOISE = [

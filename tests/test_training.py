@@ -8,11 +8,11 @@ from helpers import PROJECT, PUTER, script
 from sklearn.preprocessing import FunctionTransformer
 
 from romansh_id import Identifier, InputError
-from romansh_id.release import experiments
-from romansh_id.release.modelling import released_inputs
-from romansh_id.release.workspace import Workspace
-from romansh_id.training import released, stock
-from romansh_id.weights import Weights, read_config
+from romansh_id.engine.weights import Weights, read_config
+from romansh_id.evaluation.workspace import Workspace
+from romansh_id.training import released, sklearn_export
+from romansh_id.workflows import experiments
+from romansh_id.workflows.training import released_inputs
 
 
 def test_the_released_file_is_small_and_needs_no_trust():
@@ -48,7 +48,7 @@ def test_the_papers_recipe_is_a_baseline_beside_the_release(sample_project):
 def test_unknown_types_are_never_trusted(tmp_path):
     skops.io.dump(FunctionTransformer(shutil.which), tmp_path / "model.skops")
     with pytest.raises(InputError, match=r"untrusted types: shutil\.which"):
-        stock.load(tmp_path / "model.skops")
+        sklearn_export.load(tmp_path / "model.skops")
 
 
 @pytest.mark.parametrize("name", sorted(set(experiments.EXPERIMENTS) - {"masker", "robustness"}))

@@ -5,8 +5,8 @@ from typing import NamedTuple, overload
 
 import numpy as np
 
+from romansh_id.engine.scoring import Words
 from romansh_id.prediction import Choices, Prediction
-from romansh_id.scoring import Words
 
 
 class Evidence(NamedTuple):

@@ -9,15 +9,15 @@ from typing import Any
 import numpy as np
 
 from romansh_id import segmentation
+from romansh_id.engine.arrays import Array
+from romansh_id.engine.inputs import as_text, batches
+from romansh_id.engine.scoring import Scorer
+from romansh_id.engine.weights import CONFIG, EMBEDDED, WEIGHTS, Weights, read_config
 from romansh_id.errors import InputError
 from romansh_id.explanation import Explanation
-from romansh_id.hub import locate
-from romansh_id.inputs import as_text, batches
-from romansh_id.kernel import Array
 from romansh_id.prediction import Choices, Prediction, Predictions, softmax
-from romansh_id.scoring import Scorer
 from romansh_id.segmentation import Span
-from romansh_id.weights import CONFIG, EMBEDDED, WEIGHTS, Weights, read_config
+from romansh_id.storage.hub import locate
 
 Labels = Iterable[str] | None
 

@@ -7,8 +7,8 @@ from typing import NamedTuple, overload
 
 import numpy as np
 
+from romansh_id.engine.arrays import Array
 from romansh_id.errors import InputError
-from romansh_id.kernel import Array
 from romansh_id.labels import CLASSES, UNDETERMINED, VARIETIES, parse_labels
 
 

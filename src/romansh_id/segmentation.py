@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from romansh_id import kernel
-from romansh_id.features import UNIT
-from romansh_id.kernel import Array
-from romansh_id.scoring import Words
+from romansh_id.engine import kernel
+from romansh_id.engine.arrays import Array
+from romansh_id.engine.features import UNIT
+from romansh_id.engine.scoring import Words
 
 # What a change of label must gain in SVM score, by what stands between the two words.
 _COST_IN_CLAUSE = 5.0

@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from romansh_id.benchmark import MASKED
+from romansh_id.corpus.benchmark import MASKED
 from romansh_id.corpus.editions import EDITIONS, Request
 from romansh_id.corpus.lexicon import lexicon_table
 from romansh_id.corpus.masking import LexiconMasker, Masker, mask
@@ -17,8 +17,8 @@ from romansh_id.corpus.rows import FOREIGN, LEXICON, Part, Row
 from romansh_id.corpus.selection import Selection, check_leaks
 from romansh_id.corpus.sources import own
 from romansh_id.errors import InputError
+from romansh_id.files.records import records
 from romansh_id.labels import label_of, parse_label
-from romansh_id.tables.records import records
 
 Tables = dict[tuple[str, str], pd.DataFrame]
 

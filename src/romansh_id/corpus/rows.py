@@ -62,14 +62,14 @@ def digest(*values: object) -> str:
     return hashlib.sha256("\t".join(map(str, values)).encode()).hexdigest()[:14]
 
 
-def lot(document: str) -> int:
+def hash_percentile(document: str) -> int:
     """A number from 0 to 99, drawn for this document once and for all."""
     return int(digest(document), 16) % 100
 
 
 def foreign_part(document: str) -> Part:
     """A tenth of foreign documents each for test and validation."""
-    return Part(FOREIGN, {0: "test", 1: "validation"}.get(lot(document) // 10, "train"))
+    return Part(FOREIGN, {0: "test", 1: "validation"}.get(hash_percentile(document) // 10, "train"))
 
 
 def is_restricted(license: str) -> bool:

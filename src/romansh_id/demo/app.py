@@ -8,14 +8,14 @@ from pathlib import Path
 
 import gradio as gr
 
-from romansh_id.benchmark import BUILD, Benchmark
+from romansh_id.corpus.benchmark import BUILD, Benchmark
 from romansh_id.demo import files, scores, texts
 from romansh_id.demo.uploads import KEPT_SECONDS, LARGEST_MB
+from romansh_id.engine.weights import EMBEDDED, read_config
 from romansh_id.evaluation.leaderboard import Leaderboard
-from romansh_id.hub import locate
+from romansh_id.evaluation.workspace import Workspace
 from romansh_id.identifier import identify
-from romansh_id.release.workspace import Workspace
-from romansh_id.weights import EMBEDDED, read_config
+from romansh_id.storage.hub import locate
 
 
 def _figures(folder: Path) -> tuple[Leaderboard, Callable[[], Benchmark]]:

@@ -11,11 +11,11 @@ import pandas as pd
 
 from romansh_id.demo.uploads import KEPT_SECONDS, LARGEST_MB, uploaded
 from romansh_id.errors import InputError
+from romansh_id.files import excel, read_table
+from romansh_id.files.base import Table, same_name, suffix_of
+from romansh_id.files.labelling import Options, label_table
 from romansh_id.identifier import embedded
-from romansh_id.labelling import Options, label_table
 from romansh_id.labels import NAMES
-from romansh_id.tables import excel, read_table
-from romansh_id.tables.base import Table, same_name, suffix_of
 
 _TYPES = [".csv", ".tsv", ".xlsx", ".jsonl", ".txt"]
 _MOST_ROWS, _MOST_COLUMNS = 200_000, 500

@@ -6,7 +6,7 @@ from typing import Any
 import gradio as gr
 import pandas as pd
 
-from romansh_id.benchmark import Benchmark
+from romansh_id.corpus.benchmark import Benchmark
 from romansh_id.demo.uploads import uploaded
 from romansh_id.errors import InputError
 from romansh_id.evaluation import report, results

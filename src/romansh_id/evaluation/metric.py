@@ -7,7 +7,7 @@ import evaluate
 import numpy as np
 from sklearn.metrics import confusion_matrix
 
-from romansh_id.kernel import Array
+from romansh_id.engine.arrays import Array
 from romansh_id.labels import NAMES, VARIETIES
 
 LABELS = list(NAMES)

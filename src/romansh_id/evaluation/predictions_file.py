@@ -3,10 +3,10 @@
 from collections import defaultdict
 from pathlib import Path
 
-from romansh_id.benchmark import MASKED, Benchmark
+from romansh_id.corpus.benchmark import MASKED, Benchmark
 from romansh_id.errors import InputError
+from romansh_id.files.records import records
 from romansh_id.labels import parse_label
-from romansh_id.tables.records import records
 
 
 def read_answers(path: Path, benchmark: Benchmark) -> dict[str, list[str]]:

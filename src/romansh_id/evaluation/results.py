@@ -8,14 +8,14 @@ from typing import Any
 
 import pandas as pd
 
-from romansh_id.atomic import write_text
-from romansh_id.benchmark import MASKED, Benchmark
+from romansh_id.corpus.benchmark import MASKED, Benchmark
 from romansh_id.corpus.rows import FOREIGN
 from romansh_id.evaluation.metric import VarietyMetric
 from romansh_id.evaluation.significance import intervals
 from romansh_id.labels import NAMES, VARIETIES, parse_label
+from romansh_id.storage.atomic import write_text
+from romansh_id.storage.versioned import read_versioned
 from romansh_id.text import snippets
-from romansh_id.versioned import read_versioned
 
 # Raise this when a stored result would be read differently, and keep reading the older formats.
 FORMAT = 1

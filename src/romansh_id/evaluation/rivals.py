@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from romansh_id.benchmark import Benchmark
+from romansh_id.corpus.benchmark import Benchmark
 from romansh_id.errors import needs_extra
 from romansh_id.evaluation.results import Predict
 from romansh_id.training import paper

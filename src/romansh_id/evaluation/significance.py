@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from romansh_id.engine.arrays import Array
 from romansh_id.evaluation.metric import LABELS, f1_scores
-from romansh_id.kernel import Array
 
 _RESAMPLES = 1000
 _SWAPS = 10_000

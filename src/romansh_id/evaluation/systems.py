@@ -6,16 +6,16 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from romansh_id.benchmark import MASKED, Benchmark
+from romansh_id.corpus.benchmark import MASKED, Benchmark
+from romansh_id.engine.weights import CONFIG, SKOPS, WEIGHTS
 from romansh_id.errors import InputError
 from romansh_id.evaluation import rivals
 from romansh_id.evaluation.results import Predict
-from romansh_id.hub import locate
 from romansh_id.identifier import Identifier
 from romansh_id.labels import UNDETERMINED, VARIETIES
+from romansh_id.storage.hub import locate
 from romansh_id.text import words
-from romansh_id.training import paper, stock
-from romansh_id.weights import CONFIG, SKOPS, WEIGHTS
+from romansh_id.training import paper, sklearn_export
 
 RELEASED = "romansh-id"
 RELEASED_NOTE = "`lexicon`, `other`, and `train` without its non-commercial and Common Voice rows"
@@ -35,14 +35,14 @@ def of_identifier(model: Identifier) -> Predict:
 def of_model(name: str, revision: str | None = None) -> Predict:
     """One of this package's models, or any skops file that predicts labels from texts."""
     if Path(name).is_file():
-        return stock.load(Path(name)).predict
+        return sklearn_export.load(Path(name)).predict
     folder = locate(name, revision, [CONFIG, WEIGHTS, "*.skops"])
     if (folder / WEIGHTS).is_file():
         return of_identifier(Identifier.from_pretrained(folder))
     found = sorted(folder.glob(SKOPS)) or sorted(folder.glob("*.skops"))
     if len(found) != 1:
         raise InputError(f"{name} should hold one .skops file, and has {len(found)}")
-    return stock.load(found[0]).predict
+    return sklearn_export.load(found[0]).predict
 
 
 def _paper(head: str, config: str, benchmark: Benchmark) -> Predict:

@@ -1,1 +1,1 @@
-"""The release kit: cards, pictures, experiments and publishing."""
+"""Cards, pictures and publishing."""

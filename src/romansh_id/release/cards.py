@@ -7,15 +7,15 @@ from typing import Any
 import pandas as pd
 from huggingface_hub import DatasetCardData, EvalResult, ModelCardData
 
-from romansh_id.benchmark import MASKED
+from romansh_id.corpus.benchmark import MASKED
 from romansh_id.corpus.rows import FOREIGN, LEXICON
+from romansh_id.engine.weights import read_config
 from romansh_id.evaluation import report, results
 from romansh_id.evaluation.leaderboard import Leaderboard
 from romansh_id.evaluation.results import main_tests
+from romansh_id.evaluation.workspace import EVALUATION
 from romansh_id.labels import CLASSES, NAMES, VARIETIES
 from romansh_id.release.markdown import render
-from romansh_id.release.workspace import EVALUATION
-from romansh_id.weights import read_config
 
 Links = Mapping[str, str]  # repository ids by kind, known once there is a namespace
 

@@ -8,7 +8,7 @@ from typing import Any
 import jinja2
 import pandas as pd
 
-from romansh_id.atomic import write_text
+from romansh_id.storage.atomic import write_text
 
 _ACTIVE = re.compile(r"[|<>\[\]\\$*]")
 _BLOCK = re.compile(r"(<!-- generated: ([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)

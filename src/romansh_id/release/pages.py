@@ -2,15 +2,15 @@
 
 import pandas as pd
 
-from romansh_id.atomic import write_text
-from romansh_id.benchmark import Benchmark
+from romansh_id.corpus.benchmark import Benchmark
 from romansh_id.evaluation.leaderboard import called_romansh, percent
 from romansh_id.evaluation.results import Result
 from romansh_id.evaluation.systems import RELEASED, RIVAL
+from romansh_id.evaluation.workspace import EVALUATION, Workspace
 from romansh_id.labels import NAMES, NEIGHBOURS
 from romansh_id.release import markdown, plots
 from romansh_id.release.cards import dataset_card, model_card
-from romansh_id.release.workspace import EVALUATION, Workspace
+from romansh_id.storage.atomic import write_text
 
 _TESTS = {"test-a": "News", "test-b": "Speech", "test-c": "Schoolbooks", "test-d": "Social media"}
 _RIVAL_NAME = "romansh-idiom-classifier"

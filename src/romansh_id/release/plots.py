@@ -6,9 +6,9 @@ from pathlib import Path
 import pandas as pd
 from matplotlib.figure import Figure
 
-from romansh_id.atomic import replacing
 from romansh_id.evaluation.results import Result, confusion
 from romansh_id.labels import NAMES
+from romansh_id.storage.atomic import replacing
 
 
 def _save(figure: Figure, path: Path) -> None:

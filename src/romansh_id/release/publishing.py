@@ -9,14 +9,14 @@ from pathlib import Path
 from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, SpaceCard
 
 import romansh_id
-from romansh_id.benchmark import BUILD, Benchmark
+from romansh_id.corpus.benchmark import BUILD, Benchmark
 from romansh_id.corpus.rows import is_restricted
+from romansh_id.engine.weights import CONFIG, EMBEDDED, SKOPS, WEIGHTS, checksums, read_config
 from romansh_id.errors import InputError
 from romansh_id.evaluation import results
+from romansh_id.evaluation.workspace import EVALUATION, SAMPLE, Workspace
 from romansh_id.release.cards import Links, dataset_card, model_card
 from romansh_id.release.markdown import render
-from romansh_id.release.workspace import EVALUATION, SAMPLE, Workspace
-from romansh_id.weights import CONFIG, EMBEDDED, SKOPS, WEIGHTS, checksums, read_config
 
 Files = dict[str, Path | bytes]  # by path in the repository
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from romansh_id.kernel import Array
+from romansh_id.engine.arrays import Array
 from romansh_id.labels import CLASSES
 from romansh_id.training.counts import ROMANSH, Counts
 

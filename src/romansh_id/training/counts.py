@@ -9,11 +9,11 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.feature_extraction import FeatureHasher
 
-from romansh_id.features import Family
-from romansh_id.kernel import Array
+from romansh_id.engine.arrays import Array
+from romansh_id.engine.features import Family
 from romansh_id.labels import NEIGHBOURS, VARIETIES
 from romansh_id.text import without_accents, words
-from romansh_id.training import stock
+from romansh_id.training import sklearn_export
 
 ROMANSH = len(VARIETIES)  # the first columns of every matrix; the neighbours follow
 _FOREIGN_WORDS = 30_000  # per frequency list: rarer ones cost more in collisions than they add
@@ -76,7 +76,7 @@ class Vocabulary:
         self._dictionary = column(lexicon.in_dictionary)
         hasher = FeatureHasher(self._buckets, input_type="string", alternate_sign=False)
         self._bucket = hasher.transform([word] for word in self.words).indices
-        self.parts = stock.features(parts).transform(self.words)
+        self.parts = sklearn_export.features(parts).transform(self.words)
 
     def counts(self, rows: Array, languages: Array) -> Counts:
         """Counts per word from the chosen rows and languages alone (two boolean masks)."""

@@ -9,17 +9,17 @@ import pandas as pd
 from scipy import optimize, sparse, special
 from sklearn.svm import LinearSVC
 
-from romansh_id.corpus.rows import is_non_commercial, lot
+from romansh_id.corpus.rows import hash_percentile, is_non_commercial
 from romansh_id.corpus.sources.sentence_lists import COMMON_VOICE
-from romansh_id.features import UNIT, Family, Kind
-from romansh_id.kernel import Array
+from romansh_id.engine.arrays import Array
+from romansh_id.engine.features import UNIT, Family, Kind
+from romansh_id.engine.weights import Weights
 from romansh_id.labels import CLASSES, VARIETIES
 from romansh_id.text import normalise
-from romansh_id.training import stock
+from romansh_id.training import sklearn_export
 from romansh_id.training.channels import part_channels, stray_shares, word_channels
 from romansh_id.training.counts import Vocabulary
 from romansh_id.training.examples import examples
-from romansh_id.weights import Weights
 
 PARTS = [Family(Kind.START, 2, 14, 2), Family(Kind.END, 2, 14, 2), Family(Kind.INSIDE, 3, 17, 2)]
 INITIAL = Family(Kind.START, 1, 16, 8)
@@ -50,7 +50,7 @@ class Trainer:
         bits = min(_MOST_BITS, (len(rows) + len(lexicon)).bit_length() + 5)
         self._whole = Family(Kind.WHOLE, 0, bits, _WORD_STEP)
         self._vocabulary = Vocabulary(rows, lexicon, self._whole, PARTS)
-        self._fold = np.array([lot(document) % _FOLDS for document in rows.document])
+        self._fold = np.array([hash_percentile(document) % _FOLDS for document in rows.document])
 
     def fit(self, without: Collection[str] = ()) -> Weights:
         """Train, leaving out the named ingredients."""
@@ -103,11 +103,11 @@ class Trainer:
         sample = examples(rows[rows.domain != "dictionary"], unseen, seed=fold)
 
         texts = [normalise(text) for text in sample.text]
-        bags = stock.vectorizer(self._whole).transform(texts)
+        bags = sklearn_export.vectorizer(self._whole).transform(texts)
         used = np.unique(bags.indices)
         evidence = [
             _summed(bags[:, used], of_bucket(used)),
-            _summed(stock.features(PARTS).transform(texts), parts),
+            _summed(sklearn_export.features(PARTS).transform(texts), parts),
             np.tile(np.eye(len(CLASSES), dtype=np.float32), (len(texts), 1, 1)),
         ]
         truth = pd.Index(CLASSES).get_indexer(sample.label)
@@ -148,7 +148,7 @@ def _initials() -> Array:
     """Rows for a word's first letter: all but the Latin letters vote for `other`."""
     scores = np.zeros((1 << INITIAL.bits, len(CLASSES)))
     scores[:, -1] = _FOREIGN_SCRIPT
-    scores[stock.vectorizer(INITIAL).transform(map(chr, _LATIN)).indices] = 0
+    scores[sklearn_export.vectorizer(INITIAL).transform(map(chr, _LATIN)).indices] = 0
     return scores
 
 

@@ -4,7 +4,7 @@ import pandas as pd
 from scipy.stats import loguniform
 from sklearn.model_selection import RandomizedSearchCV, StratifiedGroupKFold
 
-from romansh_id.corpus.rows import lot
+from romansh_id.corpus.rows import hash_percentile
 from romansh_id.training import paper
 
 _SPACE = {
@@ -22,7 +22,7 @@ def search(rows: pd.DataFrame, draws: int) -> pd.DataFrame:
     """Each draw's settings and mean macro-F1, best first."""
     rows = paper.training_rows(rows)
     if len(rows) > _ALL_UP_TO:
-        rows = rows[rows.document.map(lot) < 20]
+        rows = rows[rows.document.map(hash_percentile) < 20]
     folds = StratifiedGroupKFold(_FOLDS, shuffle=True, random_state=0)
     found = RandomizedSearchCV(
         paper.pipeline(),

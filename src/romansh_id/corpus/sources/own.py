@@ -7,9 +7,9 @@ from pathlib import Path
 
 from romansh_id.corpus.rows import FOREIGN, OWN, RESTRICTED, TRAIN, Part, Row, Source, digest
 from romansh_id.errors import InputError
+from romansh_id.files.parquet import Parquet
+from romansh_id.files.records import records
 from romansh_id.labels import UNDETERMINED, VARIETIES, parse_label
-from romansh_id.tables.parquet import Parquet
-from romansh_id.tables.records import records
 
 _TEXT, _LABEL = ("text", "sentence"), ("label", "variety", "idiom")
 

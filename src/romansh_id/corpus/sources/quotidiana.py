@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from romansh_id.corpus.rows import TEST_A, TRAIN, Row, Source, digest, lot
+from romansh_id.corpus.rows import TEST_A, TRAIN, Row, Source, digest, hash_percentile
 from romansh_id.corpus.sources.hub_rows import hub_rows
 from romansh_id.labels import parse_label
 
@@ -26,5 +26,5 @@ def read(name: str) -> Iterator[Row]:
     for text, variety in hub_rows(name, "2021_2025", ["train"], ["text", "variety"])["train"]:
         article = _NOT_PROSE.sub(" ", text or "")
         document = f"quotidiana-{digest(article.split())}"
-        part = TEST_A if lot(document) < _TEST_PERCENT else TRAIN
+        part = TEST_A if hash_percentile(document) < _TEST_PERCENT else TRAIN
         yield Row(part, article, parse_label(variety), SOURCE, "news", document)

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from romansh_id.corpus.rows import RESTRICTED, TEST_B, TRAIN, VALIDATION, Row, Source, digest
 from romansh_id.errors import InputError
+from romansh_id.files.records import records
 from romansh_id.labels import VARIETIES
-from romansh_id.tables.records import records
 
 SOURCE = Source("rtr", RESTRICTED, "Radiotelevisiun Svizra Rumantscha", "https://www.rtr.ch")
 _PREFIXES = {

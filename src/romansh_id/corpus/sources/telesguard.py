@@ -5,8 +5,8 @@ from pathlib import Path
 
 from romansh_id.corpus.rows import RESTRICTED, TEST_D, Row, Source, digest
 from romansh_id.errors import InputError
+from romansh_id.files.plain import Lines
 from romansh_id.labels import parse_label
-from romansh_id.tables.plain import Lines
 
 SOURCE = Source("telesguard", RESTRICTED, "Radiotelevisiun Svizra Rumantscha", "https://www.rtr.ch")
 

@@ -1,0 +1,1 @@
+"""From strings to summed scores."""

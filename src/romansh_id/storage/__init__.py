@@ -1,0 +1,1 @@
+"""Files that are written whole, say their format, and may come from the Hub."""

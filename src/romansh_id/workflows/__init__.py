@@ -1,0 +1,1 @@
+"""What the scripts at the top of the project call."""

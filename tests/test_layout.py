@@ -1,0 +1,45 @@
+"""Imports run one way, in the order that docs/architecture.md gives."""
+
+import ast
+import re
+
+import pytest
+from helpers import PROJECT
+
+PACKAGE = PROJECT / "src" / "romansh_id"
+
+
+def documented_order():
+    """The modules and subpackages in the first column of the page's first table."""
+    page = (PROJECT / "docs" / "architecture.md").read_text("utf-8")
+    table = re.search(r"^\| Modules .*?\n\n", page, re.M | re.S)[0]
+    cells = [row.split("|")[1] for row in table.strip().splitlines()]
+    return re.findall(r"`(\w+)/?`", " ".join(cells))
+
+
+def room(path):
+    return path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+
+
+def imported_rooms(path):
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.ImportFrom):
+            names = [f"{node.module}.{alias.name}" for alias in node.names]
+        elif isinstance(node, ast.Import):
+            names = [alias.name for alias in node.names]
+        else:
+            continue
+        yield from (name.split(".")[1] for name in names if name.startswith("romansh_id."))
+
+
+def test_the_page_lists_the_whole_tree():
+    assert set(documented_order()) == {room(path) for path in PACKAGE.rglob("*.py")} - {"__init__"}
+
+
+@pytest.mark.parametrize("name", documented_order())
+def test_a_module_imports_only_those_listed_before_it(name):
+    order = documented_order()
+    later = set(order[order.index(name) + 1 :])
+    for path in PACKAGE.rglob("*.py"):
+        if room(path) == name:
+            assert later.isdisjoint(imported_rooms(path)), path
