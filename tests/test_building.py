@@ -1,11 +1,16 @@
 import datasets
+import pandas as pd
 import pytest
 from helpers import GERMAN, PROJECT, PUTER, script
+from huggingface_hub import DatasetCard
+from pyarrow import parquet
 
 from romansh_id import InputError
+from romansh_id.corpus.benchmark import Benchmark
 from romansh_id.corpus.editions import Request
-from romansh_id.corpus.rows import OWN, TEST_A, TEST_B, TRAIN, Row, Source
+from romansh_id.corpus.rows import OWN, TEST_A, TEST_B, TRAIN, WILD, Part, Row, Source
 from romansh_id.corpus.selection import Selection, check_leaks
+from romansh_id.corpus.wild import select_wild
 from romansh_id.evaluation.workspace import Workspace
 from romansh_id.labels import VARIETIES
 from romansh_id.workflows import building
@@ -40,7 +45,12 @@ def test_selection_drops_duplicates_conflicts_and_quotations():
     ]
     selection = Selection(rows, {})
     assert {(r.part, r.text) for r in selection.rows} == {(TEST_A, "BUN DI"), (TEST_A, LONG)}
-    assert sorted(selection.dropped.values()) == [1, 1, 1, 2]
+    assert selection.dropped == {
+        "no words": 1,
+        "same text under two labels": 2,
+        "duplicate": 1,
+        "shares a sentence with a held-out text": 1,
+    }
 
 
 def test_a_users_row_cannot_remove_a_test_row():
@@ -144,3 +154,71 @@ def test_a_folder_of_other_files_is_not_built_over(tmp_path):
     (tmp_path / "dataset" / "README.md").write_text("mine")
     with pytest.raises(InputError, match="holds other files"):
         build(tmp_path)
+
+
+def test_a_rebuild_removes_only_what_an_earlier_build_wrote(tmp_path):
+    mine = tmp_path / "dataset" / "data" / "raw" / "mine.parquet"
+    mine.parent.mkdir(parents=True)
+    pd.DataFrame({"text": [LONG], "label": ["puter"]}).to_parquet(mine)
+    first = build(tmp_path, add_test=[mine])
+    (beside := first.folder / "data" / "train" / "notes.parquet").write_text("mine")
+    second = build(tmp_path, add_train=[mine])
+    written = {second.folder / path for path in second.paths}
+    assert set(second.folder.rglob("*.parquet")) == written | {mine, beside}
+    assert not (second.folder / "data" / "test-own-mine").exists()
+
+
+def test_the_files_hold_the_types_that_the_card_declares(sample):
+    declared = DatasetCard.load(sample.folder / "README.md").data.dataset_info
+    for config in [entry["config_name"] for entry in declared]:
+        features = datasets.load_dataset_builder(str(sample.folder), config).info.features
+        for split, path in sample.files[config].items():
+            stored = parquet.read_table(sample.folder / path, schema=features.arrow_schema)
+            labels = features["label"].int2str(stored["label"].to_pylist())
+            assert labels == sample.table(config, split).label.tolist()
+
+
+def test_the_rows_of_the_first_release_are_unchanged(sample):
+    first = Benchmark(PROJECT / "tests" / "stored" / "format-1" / "dataset")
+    assert first.files.items() < sample.files.items()
+    for config in first.tests:
+        pd.testing.assert_frame_equal(sample.table(config, "test"), first.table(config, "test"))
+
+
+def test_rows_can_be_put_back_in_the_order_of_their_source(tmp_path):
+    texts = [f"{word} es cò" for word in ("Ün", "Duos", "Trais", "Quatter", "Tschinch", "Ses")]
+    (path := tmp_path / "story.csv").write_text(
+        "text,label\n" + "".join(f"{text},puter\n" for text in texts), "utf-8"
+    )
+    benchmark = build(tmp_path, add_test=[path])
+    rows = benchmark.table("test-own-story", "test")
+    assert rows.text.tolist() != texts
+    assert benchmark.in_reading_order(rows).text.tolist() == texts
+
+
+def test_wild_rows_stay_as_they_come_and_give_way_to_all_others():
+    def wild(split, text, language="zxx"):
+        return Row(Part(WILD, split), text, language, SOURCE, "test", text, kind="code")
+
+    rows = [
+        wild("train", "  <b>x</b> = %s&nbsp;"),
+        wild("train", "https://example.org"),
+        wild("train", "}); // 12"),
+        wild("train", "Filen findes ikke", "da"),
+        wild("test", "Filen blev gemt", "da"),
+        wild("train", "print(total)"),
+        wild("test", "print total"),
+        wild("train", "la_chasa()"),
+    ]
+    kept, dropped = select_wild(rows, [row(TEST_A, "La chasa.")])
+    assert {(r.part.split, r.text) for r in kept} == {
+        ("train", "  <b>x</b> = %s&nbsp;"),
+        ("train", "https://example.org"),
+        ("test", "Filen blev gemt"),
+        ("test", "print total"),
+    }
+    assert dropped == {
+        "wild: no letters": 1,
+        "wild: language is held out of training": 1,
+        "wild: duplicate": 2,
+    }

@@ -7,9 +7,9 @@ from helpers import PROJECT, run_python_blocks, script
 
 from romansh_id.corpus.benchmark import Benchmark
 from romansh_id.corpus.sources import sample
+from romansh_id.corpus.wording import words
 from romansh_id.evaluation import results
 from romansh_id.labels import VARIETIES
-from romansh_id.text import words
 
 
 @pytest.fixture(scope="module")

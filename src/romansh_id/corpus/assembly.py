@@ -1,10 +1,11 @@
 """From an edition's sources to the benchmark's tables."""
 
+from collections import Counter
 from dataclasses import asdict
-from itertools import chain, groupby
+from itertools import groupby
 from operator import attrgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -13,18 +14,22 @@ from romansh_id.corpus.editions import EDITIONS, Request
 from romansh_id.corpus.lexicon import lexicon_table
 from romansh_id.corpus.masking import LexiconMasker, Masker, mask
 from romansh_id.corpus.ner import ModelMasker
-from romansh_id.corpus.rows import FOREIGN, LEXICON, Part, Row
+from romansh_id.corpus.rows import LEXICON, NOT_ROMANSH, WILD, Part, Row
 from romansh_id.corpus.selection import Selection, check_leaks
 from romansh_id.corpus.sources import own
+from romansh_id.corpus.wild import select_wild
 from romansh_id.errors import InputError
 from romansh_id.files.records import records
 from romansh_id.labels import label_of, parse_label
 
-Tables = dict[tuple[str, str], pd.DataFrame]
+
+class Assembly(NamedTuple):
+    tables: dict[Part, pd.DataFrame]
+    reading_order: list[str]  # the ids of the held-out Romansh rows, as their sources have them
+    facts: dict[str, Any]  # what the card reports
 
 
-def assemble(request: Request) -> tuple[Tables, dict[str, Any]]:
-    """The tables by config and split, and the facts that the card reports."""
+def assemble(request: Request) -> Assembly:
     # What the user named is read first, so that a mistake in it shows at once.
     added = [row for path in request.add_train for row in own.read(path, test=False)]
     added += [row for path in request.add_test for row in own.read(path, test=True)]
@@ -32,50 +37,53 @@ def assemble(request: Request) -> tuple[Tables, dict[str, Any]]:
     model_masker = ModelMasker(request.masker) if request.masker else None
 
     material = EDITIONS[request.edition](request)
-    selection = Selection(chain(material.rows, added), corrections)
-    check_leaks(selection.rows)
-    material.notes += _losses(added, selection.rows)
+    as_read = [*material.rows, *added]
+    selection = Selection(as_read, corrections)
+    wild_rows, wild_dropped = select_wild(material.wild_rows, selection.rows)
+    rows = selection.rows + wild_rows
+    check_leaks(rows)
     lexicon = lexicon_table(material.entries)
-    masker: Masker = model_masker or LexiconMasker(lexicon)
 
-    texts = {part: _table(list(rows)) for part, rows in groupby(selection.rows, attrgetter("part"))}
-    order = sorted(texts, key=lambda part: (part.config != "train", part.config, -part.stage))
-    romansh = [part for part in order if part.config != FOREIGN]
-    tables: Tables = {part: texts[part] for part in romansh}
-    for part in romansh:
-        masked = mask(masker, texts[part].text.tolist())
-        tables[Part(part.config + MASKED, part.split)] = texts[part].assign(text=masked)
-    tables[LEXICON] = lexicon
-    tables |= {part: texts[part] for part in order if part.config == FOREIGN}
-
-    sources = {row.source for row in selection.rows} | {*material.lexicon_sources}
-    return tables, {
+    texts = _tables_by_part(rows)
+    romansh = {part: table for part, table in texts.items() if part.config not in NOT_ROMANSH}
+    twins = _masked_twins(romansh, model_masker or LexiconMasker(lexicon))
+    sources = {row.source for row in rows} | {*material.lexicon_sources}
+    facts = {
         "edition": request.edition,
-        "masker": masker.name,
-        "notes": material.notes,
-        "dropped": dict(selection.dropped),
+        "masker": model_masker.name if model_masker else LexiconMasker.name,
+        "notes": material.notes + _losses(added, selection.rows),
+        "dropped": dict(selection.dropped + wild_dropped),
         "sources": [asdict(s) for s in sorted(sources, key=attrgetter("name", "license"))],
         "lexicon_sources": [source.name for source in material.lexicon_sources],
         "lexicon_rows": len(lexicon),
-        "counts": {"/".join(part): _counts(texts[part]) for part in order},
+        "counts": {"/".join(part): _counts(table) for part, table in texts.items()},
     }
+    tables = romansh | twins | {LEXICON: lexicon} | texts
+    return Assembly(tables, _reading_order(as_read, selection.rows), facts)
 
 
 def _corrections(path: Path) -> dict[str, str]:
     return {
-        id: parse_label(label, where) for where, (id, label) in records(path, ["id"], ["label"])
+        row_id: parse_label(label, where)
+        for where, (row_id, label) in records(path, ["id"], ["label"])
     }
 
 
 def _losses(added: list[Row], kept: list[Row]) -> list[str]:
-    notes = []
-    alive = set(map(id, kept))
-    for name, group in groupby(added, attrgetter("source.name")):
-        stayed = [id(row) in alive for row in group]
-        if not any(stayed):
+    """A note for each of the user's files on how many of its rows stayed."""
+    given = Counter(row.source.name for row in added)
+    stayed = Counter(row.source.name for row in kept)
+    for name in given:
+        if not stayed[name]:
             raise InputError(f"no row of {name} is left after removing duplicates and conflicts")
-        notes.append(f"{name}: {sum(stayed):,} of {len(stayed):,} rows kept.")
-    return notes
+    return [f"{name}: {stayed[name]:,} of {count:,} rows kept." for name, count in given.items()]
+
+
+def _tables_by_part(rows: list[Row]) -> dict[Part, pd.DataFrame]:
+    """`train` comes first, and within a config the training split."""
+    tables = {part: _table(list(group)) for part, group in groupby(rows, attrgetter("part"))}
+    order = sorted(tables, key=lambda part: (part.config != "train", part.config, -part.stage))
+    return {part: tables[part] for part in order}
 
 
 def _table(rows: list[Row]) -> pd.DataFrame:
@@ -88,10 +96,29 @@ def _table(rows: list[Row]) -> pd.DataFrame:
         "document": [row.document for row in rows],
         "license": [row.source.license for row in rows],
     }
-    if rows[0].part.config == FOREIGN:
+    config = rows[0].part.config
+    if config in NOT_ROMANSH:
         columns["language"] = [row.language for row in rows]
+    if config == WILD:
+        columns["kind"] = [row.kind for row in rows]
     return pd.DataFrame(columns)
 
 
+def _masked_twins(tables: dict[Part, pd.DataFrame], masker: Masker) -> dict[Part, pd.DataFrame]:
+    return {
+        Part(part.config + MASKED, part.split): table.assign(text=mask(masker, table.text.tolist()))
+        for part, table in tables.items()
+    }
+
+
+def _reading_order(as_read: list[Row], kept: list[Row]) -> list[str]:
+    held_out = {
+        row.id for row in kept if row.part.split != "train" and row.part.config not in NOT_ROMANSH
+    }
+    return list(dict.fromkeys(row.id for row in as_read if row.id in held_out))
+
+
 def _counts(table: pd.DataFrame) -> dict[str, int]:
-    return table.get("language", table.label).value_counts().sort_index().to_dict()
+    """Rows by kind in `wild`, by language in `other`, and by label elsewhere."""
+    column = next(name for name in ("kind", "language", "label") if name in table)
+    return table[column].value_counts().sort_index().to_dict()

@@ -8,6 +8,8 @@ from pathlib import Path
 from romansh_id.corpus.download import Upstream
 from romansh_id.corpus.rows import FOREIGN, Entry, Row, Source
 from romansh_id.corpus.sources import (
+    faker_names,
+    geonames,
     hunspell,
     ladin_wikipedia,
     mediomatix,
@@ -18,6 +20,7 @@ from romansh_id.corpus.sources import (
     rtr,
     sample,
     sentence_lists,
+    sphinx,
     telesguard,
     unilex,
     wmt24pp,
@@ -45,6 +48,7 @@ class Request:
 @dataclass
 class Material:
     rows: Iterable[Row]
+    wild_rows: Iterable[Row]
     entries: Iterable[Entry]
     lexicon_sources: list[Source]
     notes: list[str] = field(default_factory=list)
@@ -55,11 +59,12 @@ def _open(request: Request) -> Material:
     readers = (wmt24pp, mediomatix, sentence_lists, oldi_seed, ladin_wikipedia)
     rows = chain.from_iterable(reader.read(upstream) for reader in readers)
     entries = chain(hunspell.read(upstream), unilex.read(upstream))
-    return Material(rows, entries, [hunspell.SOURCE, unilex.SOURCE])
+    wild_rows = chain(sphinx.read(upstream), faker_names.read(upstream), geonames.read(upstream))
+    return Material(rows, wild_rows, entries, [hunspell.SOURCE, unilex.SOURCE])
 
 
 def _paper(request: Request) -> Material:
-    """The paper's five sources, with the open edition's lexicon and foreign text."""
+    """The paper's five sources, with the open edition's lexicon, `other` and `wild`."""
     restricted: list[tuple[str, Callable[[Path], Iterator[Row]], Path | None, str]] = [
         ("--pledari-grond", pledari_grond.read, request.pledari_grond, "train has no dictionary"),
         (
@@ -85,7 +90,7 @@ def _paper(request: Request) -> Material:
 
 
 def _sample(request: Request) -> Material:
-    return Material(sample.read(), sample.entries(), [sample.SOURCE])
+    return Material(sample.read(), sample.read_wild(), sample.entries(), [sample.SOURCE])
 
 
 EDITIONS = {"open": _open, "paper": _paper, "sample": _sample}

@@ -6,12 +6,13 @@ from typing import Protocol
 
 import pandas as pd
 
+from romansh_id.corpus.wording import NO_WORD, WORD
 from romansh_id.labels import VARIETIES
-from romansh_id.text import APOSTROPHES, MASK, NOISE, WORD
+from romansh_id.text import APOSTROPHES, MASK
 
 Spans = list[tuple[int, int]]
 
-_TOKEN = re.compile(f"{NOISE}|({WORD})", re.IGNORECASE)
+_TOKEN = re.compile(f"{NO_WORD}|({WORD})", re.IGNORECASE)
 _OPENS_SENTENCE = re.compile(r"[.!?…:«„“\"–—]")
 _NAME_SHARE = 0.9
 

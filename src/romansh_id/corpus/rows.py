@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 RESTRICTED = "restricted"
 OWN = "own"  # the domain of a user's rows
+NO_LANGUAGE = "zxx"  # the language of code and of names
+SPLITS = ("test", "validation", "train")
 _SHAREABLE = re.compile(r"(cc[- ]?(0|by)|apache|mit|bsd|odc|odbl|unicode|public domain)\b", re.I)
 
 
@@ -17,7 +19,7 @@ class Part(NamedTuple):
     @property
     def stage(self) -> int:
         """0 for test, 1 for validation, 2 for train: a text seen twice stays in the lowest."""
-        return ("test", "validation", "train").index(self.split)
+        return SPLITS.index(self.split)
 
 
 TRAIN = Part("train", "train")
@@ -25,6 +27,8 @@ VALIDATION = Part("train", "validation")
 TEST_A, TEST_B, TEST_C, TEST_D = (Part(f"test-{letter}", "test") for letter in "abcd")
 LEXICON = Part("lexicon", "train")
 FOREIGN = "other"
+WILD = "wild"
+NOT_ROMANSH = (FOREIGN, WILD)
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,11 @@ class Row:
     source: Source
     domain: str
     document: str
+    kind: str = ""  # in `wild` only
     id: str = ""
+
+    def set_id(self) -> None:
+        self.id = f"{self.source.name}-{digest(self.document, self.language, self.text)}"
 
 
 class Entry(NamedTuple):
@@ -67,9 +75,16 @@ def hash_percentile(document: str) -> int:
     return int(digest(document), 16) % 100
 
 
+def split_of(document: str, held_out_percent: int = 10) -> str:
+    """So many percent of all documents go to test, as many to validation, the rest to train."""
+    percentile = hash_percentile(document)
+    if percentile < held_out_percent:
+        return "test"
+    return "validation" if percentile < 2 * held_out_percent else "train"
+
+
 def foreign_part(document: str) -> Part:
-    """A tenth of foreign documents each for test and validation."""
-    return Part(FOREIGN, {0: "test", 1: "validation"}.get(hash_percentile(document) // 10, "train"))
+    return Part(FOREIGN, split_of(document))
 
 
 def is_restricted(license: str) -> bool:

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from romansh_id.corpus.masking import Masker
-from romansh_id.text import LETTER, sentences
+from romansh_id.corpus.wording import sentences
+from romansh_id.text import LETTER
 
 _TOKEN = re.compile(f"{LETTER}{{2,}}")
 

@@ -9,13 +9,13 @@ from typing import Any
 import pandas as pd
 
 from romansh_id.corpus.benchmark import MASKED, Benchmark
-from romansh_id.corpus.rows import FOREIGN
+from romansh_id.corpus.rows import FOREIGN, NOT_ROMANSH
+from romansh_id.corpus.wording import snippets
 from romansh_id.evaluation.metric import VarietyMetric
 from romansh_id.evaluation.significance import intervals
 from romansh_id.labels import NAMES, VARIETIES, parse_label
 from romansh_id.storage.atomic import write_text
 from romansh_id.storage.versioned import read_versioned
-from romansh_id.text import snippets
 
 # Raise this when a stored result would be read differently, and keep reading the older formats.
 FORMAT = 1
@@ -29,7 +29,9 @@ Predict = Callable[[list[str]], Sequence[str]]
 
 
 def main_tests(configs: Sequence[str]) -> list[str]:
-    return [config for config in configs if config != FOREIGN and not config.endswith(MASKED)]
+    return [
+        config for config in configs if config not in NOT_ROMANSH and not config.endswith(MASKED)
+    ]
 
 
 def romansh_test_rows(benchmark: Benchmark) -> pd.DataFrame:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from romansh_id.corpus.benchmark import MASKED, Benchmark
+from romansh_id.corpus.wording import words
 from romansh_id.engine.weights import CONFIG, SKOPS, WEIGHTS
 from romansh_id.errors import InputError
 from romansh_id.evaluation import rivals
@@ -14,7 +15,6 @@ from romansh_id.evaluation.results import Predict
 from romansh_id.identifier import Identifier
 from romansh_id.labels import UNDETERMINED, VARIETIES
 from romansh_id.storage.hub import locate
-from romansh_id.text import words
 from romansh_id.training import paper, sklearn_export
 
 RELEASED = "romansh-id"

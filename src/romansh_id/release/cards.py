@@ -7,14 +7,14 @@ from typing import Any
 import pandas as pd
 from huggingface_hub import DatasetCardData, EvalResult, ModelCardData
 
-from romansh_id.corpus.benchmark import MASKED
-from romansh_id.corpus.rows import FOREIGN, LEXICON
+from romansh_id.corpus.benchmark import class_names
+from romansh_id.corpus.rows import FOREIGN, LEXICON, NOT_ROMANSH, WILD
 from romansh_id.engine.weights import read_config
 from romansh_id.evaluation import report, results
 from romansh_id.evaluation.leaderboard import Leaderboard
 from romansh_id.evaluation.results import main_tests
 from romansh_id.evaluation.workspace import EVALUATION
-from romansh_id.labels import CLASSES, NAMES, VARIETIES
+from romansh_id.labels import NAMES, VARIETIES
 from romansh_id.release.markdown import render
 
 Links = Mapping[str, str]  # repository ids by kind, known once there is a namespace
@@ -22,6 +22,7 @@ Links = Mapping[str, str]  # repository ids by kind, known once there is a names
 _LANGUAGES: dict[str, Any] = {"language": ["rm"], "language_bcp47": list(VARIETIES)}
 _TAGS = ["language-identification", "romansh"]
 _TEXT_COLUMNS = ("id", "text", "label", "source", "domain", "document", "license")
+_MORE_COLUMNS = {FOREIGN: ["language"], WILD: ["language", "kind"]}
 _METRICS = {"accuracy": "Accuracy", "macro_f1": "Macro-F1", "weighted_f1": "Weighted F1"}
 
 
@@ -45,32 +46,30 @@ def dataset_card(info: dict[str, Any], board: Leaderboard, links: Links) -> str:
         ],
         **_LANGUAGES,
     )
-    counts = pd.DataFrame(info["counts"]).fillna(0).astype(int)
-    is_foreign = counts.columns.str.startswith(FOREIGN + "/")
-    romansh, foreign = (
-        c[c.any(axis=1)] for c in (counts.loc[:, m] for m in (~is_foreign, is_foreign))
-    )
+    romansh = [config for config in info["files"] if config not in NOT_ROMANSH]
     return render(
         "dataset.md",
         metadata=data.to_yaml(),
         info=info,
-        counts=romansh.T.rename(columns=NAMES).reset_index(names="Split"),
-        foreign=foreign.sort_index().reset_index(names="Language"),
+        counts=_counts(info, romansh).T.rename(columns=NAMES).reset_index(names="Split"),
+        foreign=_counts(info, [FOREIGN]).reset_index(names="Language"),
+        wild=_counts(info, [WILD]).reset_index(names="Kind"),
         dropped=pd.DataFrame(info["dropped"].items(), columns=["Reason", "Rows"]),
         board=board,
         links=links,
     )
 
 
+def _counts(info: dict[str, Any], configs: list[str]) -> pd.DataFrame:
+    """A column for each split of these configs, and a row for each label, language or kind."""
+    counts = {part: n for part, n in info["counts"].items() if part.split("/")[0] in configs}
+    return pd.DataFrame(counts).fillna(0).astype(int).sort_index()
+
+
 def _features(config: str, info: dict[str, Any]) -> list[dict[str, Any]]:
-    """The files hold labels as strings, readable anywhere; `datasets` makes them a ClassLabel."""
-    prefix = config.removesuffix(MASKED) + "/"
-    found = {
-        key for part, counts in info["counts"].items() if part.startswith(prefix) for key in counts
-    }
-    names = VARIETIES if found <= set(VARIETIES) else CLASSES
+    names = class_names(config, info["counts"])
     label = {"class_label": {"names": {str(number): name for number, name in enumerate(names)}}}
-    columns = [*_TEXT_COLUMNS, *["language"] * (config == FOREIGN)]
+    columns = [*_TEXT_COLUMNS, *_MORE_COLUMNS.get(config, [])]
     return [{"name": name, "dtype": label if name == "label" else "string"} for name in columns]
 
 

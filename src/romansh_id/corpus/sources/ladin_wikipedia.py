@@ -11,7 +11,7 @@ import mwparserfromhell
 
 from romansh_id.corpus.download import Upstream
 from romansh_id.corpus.rows import Row, Source, foreign_part
-from romansh_id.text import sentences
+from romansh_id.corpus.wording import sentences
 
 SOURCE = Source(
     "ladin-wikipedia",

@@ -13,13 +13,14 @@ from romansh_id.corpus.rows import (
     TEST_D,
     TRAIN,
     VALIDATION,
+    WILD,
     Entry,
     Part,
     Row,
     Source,
 )
+from romansh_id.corpus.wording import words
 from romansh_id.labels import VARIETIES
-from romansh_id.text import words
 
 SOURCE = Source("sample", "CC0-1.0", "model-written for this project; no speaker has checked it")
 _PARTS = (*[TRAIN] * 7, VALIDATION, TEST_A, TEST_B, TEST_C, TEST_D)
@@ -27,8 +28,7 @@ _PARTS = (*[TRAIN] * 7, VALIDATION, TEST_A, TEST_B, TEST_C, TEST_D)
 
 def read() -> Iterator[Row]:
     """Sentences with one number are translations of one another."""
-    lines = files(__package__).joinpath("sample.tsv").read_text("utf-8").splitlines()
-    for record in csv.DictReader(lines[1:], delimiter="\t"):
+    for record in _records("sample.tsv"):
         part, language = _PARTS[int(record["number"]) % len(_PARTS)], record["language"]
         if language not in VARIETIES:
             part = Part(FOREIGN, part.split)
@@ -36,6 +36,18 @@ def read() -> Iterator[Row]:
             yield Row(
                 part, record["text"], language, SOURCE, "sample", f"sample-{record['number']}"
             )
+
+
+def read_wild() -> Iterator[Row]:
+    for number, record in enumerate(_records("sample_wild.tsv")):
+        part, document = Part(WILD, record["split"]), f"sample-wild-{number}"
+        text, language = record["text"], record["language"]
+        yield Row(part, text, language, SOURCE, "sample", document, kind=record["kind"])
+
+
+def _records(name: str) -> Iterator[dict[str, str]]:
+    _credit, *lines = files(__package__).joinpath(name).read_text("utf-8").splitlines()
+    return csv.DictReader(lines, delimiter="\t")
 
 
 def entries() -> Iterator[Entry]:

@@ -19,8 +19,8 @@ from romansh_id.corpus.rows import (
     Row,
     Source,
 )
+from romansh_id.corpus.wording import sentences
 from romansh_id.labels import VARIETIES
-from romansh_id.text import sentences
 
 SOURCE = Source(
     "wmt24pp",
