@@ -6,7 +6,7 @@ import pytest
 from helpers import PROJECT, script
 from hypothesis import settings
 
-from romansh_id import Identifier
+from romansh_id import Identifier, cli
 
 settings.register_profile("quick", max_examples=150, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
@@ -23,6 +23,19 @@ def own_dataset_cache(tmp_path_factory):
 @pytest.fixture(scope="session")
 def model():
     return Identifier.from_pretrained()
+
+
+@pytest.fixture
+def command(model, monkeypatch, capsys, tmp_path):
+    """The command in this process and in `tmp_path`, without loading the model each time."""
+    monkeypatch.setattr(Identifier, "from_pretrained", lambda *_, **__: model)
+    monkeypatch.chdir(tmp_path)
+
+    def call(*arguments):
+        cli.main(list(map(str, arguments)))
+        return capsys.readouterr().out
+
+    return call
 
 
 def copy_of_project(folder):

@@ -52,6 +52,10 @@ def run_python_blocks(page, folder, replace=("", ""), **options):
     return printed
 
 
+def objects(printed):
+    return [json.loads(line) for line in printed.splitlines()]
+
+
 def write_jsonl(path, records):
     path.write_text("".join(json.dumps(record) + "\n" for record in records), "utf-8")
     return path

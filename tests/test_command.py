@@ -1,7 +1,6 @@
 import csv
 import datetime
 import gzip
-import json
 import subprocess
 from zipfile import ZipFile
 
@@ -9,9 +8,9 @@ import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from helpers import COMMAND, GERMAN, PROJECT, PUTER, SURMIRAN, SURSILVAN, run
+from helpers import COMMAND, GERMAN, PROJECT, PUTER, SURMIRAN, SURSILVAN, objects, run
 
-from romansh_id import Identifier, __version__, cli
+from romansh_id import __version__
 
 ROWS = [
     ["007", PUTER],
@@ -22,27 +21,10 @@ ROWS = [
 LABELS = ["rm-puter", "und", "rm-surmiran", "de"]
 
 
-@pytest.fixture
-def command(model, monkeypatch, capsys, tmp_path):
-    """The command in this process and in `tmp_path`, without loading the model each time."""
-    monkeypatch.setattr(Identifier, "from_pretrained", lambda *_, **__: model)
-    monkeypatch.chdir(tmp_path)
-
-    def call(*arguments):
-        cli.main(list(map(str, arguments)))
-        return capsys.readouterr().out
-
-    return call
-
-
 def save(path, rows=ROWS, header=(["id", "text"],), encoding="utf-8", **dialect):
     with path.open("w", encoding=encoding, newline="") as file:
         csv.writer(file, **{"lineterminator": "\n"} | dialect).writerows([*header, *rows])
     return path
-
-
-def objects(printed):
-    return [json.loads(line) for line in printed.splitlines()]
 
 
 def test_a_text():
@@ -109,6 +91,7 @@ def test_windows_text_after_much_ascii(command, tmp_path):
     [
         ("in.csv", ",type,text\n0,image,a\n1,text,b\n2,text,c\n", ["a", "b", "c"]),
         ("in.csv", "id;text\n1;a\n   \n2;b, text, c, d\n", ["a", "b, text, c, d"]),
+        ("in.csv", "```csv\ntext,id\na,1\nb,2\n```\n", ["a", "b"]),
         ("in.tsv", 'id\ttext\n1\t"a\n2\tb\n3\tc"\n', ['"a', "b", 'c"']),
     ],
 )
@@ -149,7 +132,7 @@ def test_one_column_with_commas_and_a_tsv_with_bare_quotes(command, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "name", ["a.csv.gz", "a.tsv", "a.jsonl", "a.jsonl.gz", "a.parquet", "a.XLSX"]
+    "name", ["a.csv.gz", "a.tsv", "a.tsv.zst", "a.jsonl", "a.jsonl.zst", "a.parquet", "a.XLSX"]
 )
 def test_every_format_carries_every_cell(command, tmp_path, name):
     command("-i", save(tmp_path / "in.csv"), "-o", name)
@@ -228,6 +211,7 @@ def test_options_for_the_answer(command, tmp_path):
     assert row["confidence"] >= row["confidence_2"]
     assert row["evidence"][0]["word"] in row["text"]
     assert [span["label"] for span in row["spans"]] == ["rm-sursilv", "de"]
+    assert [span["text"] for span in row["spans"]] == [f"{SURSILVAN}\n", GERMAN]
     assert command(PUTER, "--labels", "vallader,de").startswith("rm-vallader")
     assert command("la chasa", "--min-confidence", 0.95).startswith("und")
     kept = objects(command("-i", save(tmp_path / "in.csv"), "--keep", "romansh", "--json"))
@@ -260,17 +244,22 @@ def test_a_big_file_comes_out_in_order(command, tmp_path):
         ("in.csv", b"text,text\na,b\n", "2 columns named"),
         ("in.csv", b'id,text\n1,"a\nb"\n2,a,b\n', "line 4 has 3 cells"),
         ("in.csv", b'id,text\n1,a\n2,"open\n3,b\n', "line 3 is broken"),
-        ("in.csv", "text\nè\n".encode() + "è\n".encode("cp1252"), "not wholly in"),
-        ("in.txt", "text".encode("utf-16-le"), "byte order mark"),
+        ("in.csv", "text\nè\n".encode() + "è\n".encode("cp1252"), "--encoding"),
+        ("in.txt", "text".encode("utf-16-le"), "utf-16-le"),
         ("in.jsonl", b'{"text": "a"}\n\n{"text": }\n', "line 3 is not valid JSON"),
         ("in.jsonl", b"[1]\n", "line 1 is not a JSON object"),
-        ("in.txt.gz", gzip.compress(b"abc\n" * 99)[:-9], "not a whole gzip"),
+        ("in.txt.gz", gzip.compress(b"abc\n" * 99)[:-9], "not a whole .gz"),
         ("in.txt", b"a\nb\x01\n", "line 2: Excel holds no control"),
         ("in.jsonl", rb'{"text": "\ud83d"}', "line 1: Excel holds no control"),
-        ("in.txt", "l’aua\n".encode() + b"caf\xe9", "not wholly in"),
-        ("in.xlsx", b"abc", "not an xlsx"),
+        ("in.txt", "l’aua\n".encode() + b"caf\xe9", "--encoding"),
+        ("in.txt.zst", b"abc", "not a whole .zst"),
+        ("in.bin", bytes(range(256)), "no text file|--encoding"),
+        ("in.csv", b"a;text,text\n1;2,3\n", "both when split at ',' and at ';'"),
+        ("in.json", b'[\n{"text": "a"}\n]', "line 1 is not valid JSON"),
+        ("in.jsonl", b'{"text": "a"}, {"text": "b"}', "line 1 is not valid JSON"),
+        ("in.xlsx", b"abc", "cannot be read as a workbook"),
         ("in.parquet", b"abc", "not a readable Parquet"),
-        ("in.pdf", b"abc", "unknown file type"),
+        ("in.pdf", b"abc", "use --document"),
     ],
 )
 def test_bad_input_is_named_and_loses_nothing(command, tmp_path, name, content, message):
@@ -288,10 +277,76 @@ def test_the_input_is_never_the_output(command, tmp_path):
         command("-i", "in.csv", "-o", "link.csv")
     with (tmp_path / "in.csv").open() as redirected:
         assert "is the input" in run(COMMAND, "-o", "in.csv", stdin=redirected, code=1).stderr
+    before = (tmp_path / "in.csv").read_bytes()
+    for line in ("-i in.csv >> in.csv", "< in.csv >> link.csv"):
+        assert "is the input" in run("sh", "-c", f"{COMMAND} {line}", code=1, timeout=60).stderr
+    assert (tmp_path / "in.csv").read_bytes() == before
+
+
+@pytest.mark.parametrize("names", [["in.csv"], ["missing.csv"], ["letters"], ["a.pdf", "b.pdf"]])
+def test_a_file_name_is_not_taken_for_a_text(command, tmp_path, capsys, names):
+    save(tmp_path / "in.csv")
+    (tmp_path / "letters").mkdir()
+    with pytest.raises(SystemExit, match=r"^2$"):
+        command(*names)
+    assert "read it with --input" in capsys.readouterr().err
+    assert command("Jeu hai buca legiu il rapport.pdf").startswith("rm-sursilv")
+
+
+def test_a_column_is_read_from_a_pipe_and_from_a_file_without_extension(command, tmp_path):
+    expected = objects(command("-i", save(tmp_path / "in.csv"), "--json"))
+    assert objects(command("-i", save(tmp_path / "export"), "-c", "text", "--json")) == expected
+    for line in (
+        f"cat in.csv | {COMMAND} -c text --json",
+        f"mkfifo pipe.csv; cat in.csv > pipe.csv & {COMMAND} -i pipe.csv --json",
+    ):
+        assert objects(run("sh", "-c", line, timeout=60).stdout) == expected
+
+
+def test_json_lines_on_standard_input(tmp_path):
+    many = f'{{"text": "{PUTER}"}}\n' * 9000
+    assert {row["label"] for row in objects(run(COMMAND, input=many).stdout)} == {"rm-puter"}
+    late = many + '{"text": "", "label": "mine"}\n'
+    assert "'label' of its own" in run(COMMAND, input=late, code=1).stderr
+    run(COMMAND, "-o", tmp_path / "out.csv", input=late)
+    assert (tmp_path / "out.csv").read_text("utf-8").endswith("\n,mine,und,0.0000\n")
+
+
+def test_text_with_any_extension_is_lines_and_kept_lines_can_stand_alone(command, tmp_path):
+    (tmp_path / "in.de").write_text(f"{GERMAN}\n{PUTER}\t1,2\n", "utf-8")
+    assert [line.split("\t")[0] for line in command("-i", "in.de").splitlines()] == [
+        "de",
+        "rm-puter",
+    ]
+    command("-i", "in.de", "--keep", "romansh", "--bare", "-o", "out.de")
+    assert (tmp_path / "out.de").read_text("utf-8") == f"{PUTER}\t1,2\n"
+    save(tmp_path / "in.csv")
+    assert command("-i", "in.csv", "--keep", "puter", "--bare") == f"id,text\n007,{PUTER}\n"
+
+
+def test_with_several_inputs_each_answer_names_its_file_and_line(command, tmp_path):
+    (tmp_path / "a.txt").write_text(f"\n{PUTER}", "utf-8")
+    (tmp_path / "b.txt").write_text(GERMAN, "utf-8")
+    printed = [line.split("\t") for line in command("-i", "a.txt", "b.txt").splitlines()]
+    assert [(label, *rest) for label, _, *rest in printed] == [
+        ("und", "a.txt", "1", ""),
+        ("rm-puter", "a.txt", "2", PUTER),
+        ("de", "b.txt", "1", GERMAN),
+    ]
+    save(tmp_path / "c.csv", [[SURMIRAN, "x"]], [["Text", "file"]], delimiter=";")
+    command("-i", "c.csv", "b.txt", "-o", "out.parquet")
+    assert pq.read_table("out.parquet").drop_columns("confidence").to_pydict() == {
+        "input_file": ["c.csv", "b.txt"],
+        "line": [2, 1],
+        "Text": [SURMIRAN, GERMAN],
+        "file": ["x", None],
+        "label": ["rm-surmiran", "de"],
+    }
 
 
 @pytest.mark.parametrize(
-    "arguments", [["in.csv"], ["a", "--top", "0"], ["a", "--labels", "xx"], ["a", "-i", "in.csv"]]
+    "arguments",
+    [["a", "--encoding", "x"], ["a", "--top", "0"], ["a", "--labels", "xx"], ["a", "-i", "in.csv"]],
 )
 def test_wrong_options_exit_with_2(command, tmp_path, arguments):
     save(tmp_path / "in.csv")

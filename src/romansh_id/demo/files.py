@@ -11,9 +11,13 @@ import pandas as pd
 
 from romansh_id.demo.uploads import KEPT_SECONDS, LARGEST_MB, uploaded
 from romansh_id.errors import InputError
-from romansh_id.files import excel, read_table
-from romansh_id.files.base import Table, same_name, suffix_of
-from romansh_id.files.labelling import Options, label_table
+from romansh_id.files import read_table
+from romansh_id.files.answers import Options
+from romansh_id.files.archives import unpacked_size
+from romansh_id.files.base import Table
+from romansh_id.files.cells import same_name
+from romansh_id.files.labelling import label_table
+from romansh_id.files.source import Source, suffix_of
 from romansh_id.identifier import embedded
 from romansh_id.labels import NAMES
 
@@ -24,9 +28,9 @@ _MOST_UNPACKED_MB = 50
 
 def _read(path: Path, column: str | None = None) -> Table:
     suffix = suffix_of(path)
-    if suffix == ".xlsx" and excel.unpacked_size(path) > _MOST_UNPACKED_MB * 1_000_000:
+    if suffix == ".xlsx" and unpacked_size(path) > _MOST_UNPACKED_MB * 1_000_000:
         raise InputError(f"The demo takes workbooks that unpack to {_MOST_UNPACKED_MB} MB at most.")
-    table = read_table(path, [] if suffix == ".txt" else [column or "text"])
+    table = read_table(Source(path), [column] if column and suffix != ".txt" else [])
     if len(table.columns) > _MOST_COLUMNS:
         raise InputError(f"The demo takes up to {_MOST_COLUMNS} columns. Use the command for more.")
     return table

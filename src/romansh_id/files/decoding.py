@@ -1,111 +1,87 @@
-"""A text file or standard input as lines, a block at a time."""
+"""A source's bytes as text."""
 
 import codecs
-import gzip
 import re
-import sys
-import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack
-from pathlib import Path
-from typing import Any
+from itertools import chain
 
-from romansh_id.engine.inputs import BATCH_CHARACTERS, LONGEST_TEXT
+from romansh_id.engine.inputs import LONGEST_TEXT
 from romansh_id.errors import InputError
-from romansh_id.files.base import is_gzip
+from romansh_id.files.source import Source
 
-STANDARD_INPUT = "standard input"
-_ENCODINGS = ["utf-8", "windows-1252", "utf-16le", "utf-16be"]
-_UTF8_CHARACTER = re.compile(rb"[\xc2\xc3][\xa0-\xbf]|\xe2\x80[\x80-\xbf]")
-
-
-class TextFile:
-    """`path` None is standard input."""
-
-    def __init__(self, path: Path | None) -> None:
-        self.path = path
-        self.name = str(path or STANDARD_INPUT)
-        self.newline = ""
-        self.for_excel = False  # saved in an encoding, or with a mark, that Excel relies on
-        self.progress = 0.0
-        self._lines = 0
-
-    def blocks(self) -> Iterator[list[str]]:
-        """Lists of lines without their `newline`. A CRLF line still ends in its CR."""
-        pending: list[str] = []
-        waiting = self._lines = 0
-        for text in self._decoded():
-            self.newline = self.newline or ("\n" if "\n" in text else "\r" * ("\r" in text[:-1]))
-            first, *rest = text.split(self.newline or "\n")
-            pending.append(first)
-            if (waiting := waiting + len(first)) > LONGEST_TEXT:
-                raise self._error(f"is longer than {LONGEST_TEXT:,} characters")
-            if rest:
-                lines = ["".join(pending), *rest[:-1]]
-                pending, waiting = rest[-1:], len(rest[-1])
-                self._lines += len(lines)
-                yield lines
-        if waiting:
-            yield ["".join(pending)]
-
-    def whole(self) -> str:
-        pieces, length = [], 0
-        for text in self._decoded():
-            pieces.append(text)
-            if (length := length + len(text)) > LONGEST_TEXT:
-                raise InputError(f"{self.name} is longer than {LONGEST_TEXT:,} characters")
-        return "".join(pieces)
-
-    def _decoded(self) -> Iterator[str]:
-        decoder, encoding, started = None, "", False
-        for block in self._bytes():
-            # ASCII reads alike in UTF-8 and Windows-1252, so the choice waits for another byte.
-            if decoder is None and not block.isascii():
-                encoding = _encoding(block)
-                self.for_excel = encoding != "utf-8"
-                decoder = (
-                    codecs.getincrementaldecoder(encoding)() if encoding in _ENCODINGS else None
-                )
-            mixed = encoding == "windows-1252" and _UTF8_CHARACTER.search(block)
-            if mixed or (encoding and not decoder):
-                raise InputError(
-                    f"{self.name} is not wholly in UTF-8, UTF-16 or Windows-1252: save it as UTF-8"
-                )
-            try:
-                text = decoder.decode(block, not block) if decoder else block.decode()
-            except UnicodeDecodeError as error:
-                problem = f"is not {error.encoding} like the rest: save the file as UTF-8"
-                raise self._error(problem, block[: error.start].count(b"\n")) from error
-            if not started:
-                if "\0" in text[:8]:
-                    raise self._error("is not text, or is UTF-16 without its byte order mark")
-                self.for_excel |= text.startswith("\ufeff")
-                text, started = text.removeprefix("\ufeff"), True
-            yield text
-
-    def _bytes(self) -> Iterator[bytes]:
-        """Blocks that end on a whole character, as they come in, and then an empty one."""
-        with ExitStack() as stack:
-            raw: Any = stack.enter_context(self.path.open("rb")) if self.path else sys.stdin.buffer
-            stream = gzip.GzipFile(fileobj=raw) if self.path and is_gzip(self.path) else raw
-            size = self.path.stat().st_size if self.path else 0
-            try:
-                while block := bytearray(stream.read1(BATCH_CHARACTERS)):
-                    while block[-1] >= 0x80 and len(block) < 4 * BATCH_CHARACTERS:
-                        if not (more := stream.read(2)):
-                            break
-                        block += more
-                    self.progress = raw.tell() / size if size else 0.0
-                    yield bytes(block)
-            except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-                raise InputError(f"{self.name} is not a whole gzip file: {error}") from error
-        yield b""
-
-    def _error(self, problem: str, further: int = 0) -> InputError:
-        return InputError(f"{self.name}, line {self._lines + further + 1} {problem}")
+_WITHOUT_OPTION = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
+_ADVICE = "name its encoding, as in --encoding mac-roman, cp850, utf-16-le or windows-1252"
+# Any bytes pass for Windows-1252, and no library tells it from Mac Roman or DOS in a short file.
+# This is how their accents and quotation marks then come out, and those of UTF-8.
+_GARBLED = re.compile(r"[ˆ˜ŸŽšÕÐ‡]|[a-z][ŠÈÓÉ•‚„]|^[^„“\n]*[a-z]“|[ÂÃ][^\0-~À-ÿ]|â€", re.MULTILINE)
 
 
 def _encoding(block: bytes) -> str:
-    from bs4.dammit import UnicodeDammit
+    import chardet
 
-    return str(UnicodeDammit(block, user_encodings=_ENCODINGS[:2]).original_encoding)
+    found = chardet.detect(block, include_encodings=_WITHOUT_OPTION, max_bytes=len(block))
+    return codecs.lookup(found["encoding"] or "utf-8").name
+
+
+def is_plain_utf8(source: Source) -> bool:
+    """False for a byte order mark or another encoding, as Excel's own files have."""
+    telling = next((block for block in source.blocks() if not block.isascii()), None)
+    return not telling or (source.encoding or _encoding(telling)) == "utf-8"
+
+
+def read_text(source: Source) -> str:
+    pieces, length = [], 0
+    for piece in _decoded(source):
+        pieces.append(piece)
+        length += len(piece)
+        if length > LONGEST_TEXT:
+            raise InputError(f"{source.name} is longer than {LONGEST_TEXT:,} characters")
+    return "".join(pieces)
+
+
+def whole_lines(source: Source) -> Iterator[str]:
+    """The text, in pieces that are cut after a line's end."""
+    unfinished: list[str] = []
+    length = 0
+    for text in _decoded(source):
+        end = text.rfind("\n") + 1 or text.rfind("\r", 0, -1) + 1  # a last CR may be half a CRLF
+        if end:
+            yield "".join([*unfinished, text[:end]])
+            unfinished, length = [], 0
+        unfinished.append(text[end:])
+        length += len(text) - end
+        if length > LONGEST_TEXT:
+            raise InputError(f"{source.name} has a line of over {LONGEST_TEXT:,} characters")
+    if length:
+        yield "".join(unfinished)
+
+
+def numbered_lines(source: Source) -> Iterator[tuple[range, list[str]]]:
+    """Blocks of lines without their ends. A lone CR ends a line only where there is no LF."""
+    first = 1
+    for piece in whole_lines(source):
+        end = "\n" if "\n" in piece else "\r"
+        lines = piece.replace("\r\n", "\n").removesuffix(end).split(end)
+        yield range(first, first + len(lines)), lines
+        first += len(lines)
+
+
+def _decoded(source: Source) -> Iterator[str]:
+    encoding, line = source.encoding, 1
+    decoder = codecs.getincrementaldecoder(encoding or "ascii")()
+    for number, block in enumerate(chain(source.blocks(), [b""])):
+        if not encoding and not block.isascii():  # ASCII reads alike in all of them
+            encoding = _encoding(block)
+            decoder = codecs.getincrementaldecoder(encoding)()
+        try:
+            text = decoder.decode(block, final=not block)
+        except UnicodeError as error:
+            line += block.count(b"\n", 0, getattr(error, "start", 0))
+            raise InputError(f"{source.name}, line {line} is not {encoding}: {_ADVICE}") from error
+        if number == 0 and "\0" in text[:8]:
+            raise InputError(f"{source.name} is no text file. If it is, {_ADVICE}")
+        if encoding == "cp1252" and not source.encoding and (odd := _GARBLED.search(text)):
+            passage = text[max(0, odd.end() - 12) : odd.end() + 10]
+            raise InputError(f"{source.name} reads {passage!r} as Windows-1252: {_ADVICE}")
+        yield text if number else text.removeprefix("\ufeff")
+        line += text.count("\n")

@@ -4,174 +4,155 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from itertools import chain, islice
-from pathlib import Path
+from itertools import chain, islice, tee
 from typing import Any, Self
 
 from romansh_id.engine.inputs import BATCH_CHARACTERS, LONGEST_TEXT
 from romansh_id.errors import InputError
-from romansh_id.files.base import (
-    HEADER_WITHIN,
-    Added,
-    BaseWriter,
-    Batch,
-    Table,
-    as_string,
-    header_row,
-    suffix_of,
-)
-from romansh_id.files.decoding import TextFile
+from romansh_id.files.base import BaseWriter, Batch, Column, Table
+from romansh_id.files.cells import as_fields, as_string
+from romansh_id.files.decoding import is_plain_utf8, whole_lines
+from romansh_id.files.header import header_hint
+from romansh_id.files.separator import ONE_COLUMN, find_layout
+from romansh_id.files.source import Source
 
-_USUAL = {".csv": ",", ".tsv": "\t", ".txt": "\t"}
-_NO_DELIMITER = "\x1f"  # for a file of one column, whose commas belong to the text
+_SAMPLE_LINES = 1000
+_NO_ROW = ("", "```")  # the second ends a table that was copied from Markdown
 _FORMULA = re.compile(r"\s*[=+\-@]")
 _NUMBER = re.compile(r"[+-]?[\d.,]+")
-csv.field_size_limit(LONGEST_TEXT)
 
 
 class Delimited(Table):
-    def __init__(self, path: Path, wanted: Sequence[str]) -> None:
-        self.file = TextFile(path)
-        self.name, self.suffix = str(path), suffix_of(path)
-        head = [line + "\n" for line in islice(chain.from_iterable(self.file.blocks()), 1000)]
-        self.delimiter, self.title_rows = _layout(head, wanted, _USUAL[self.suffix])
-        self.line_end = "\r\n" if head and head[0].endswith("\r\n") else "\n"
-        self.quoted = True
-        if self.delimiter in "\t" + _NO_DELIMITER and self._has_leading_quotes():
-            self.quoted = self._reads_as_quoted()
-        header = next(islice(self._records(), self.title_rows, None), None)
-        self.columns = header[0] if header else []
+    def __init__(self, source: Source) -> None:
+        csv.field_size_limit(max(csv.field_size_limit(), LONGEST_TEXT))  # csv has no limit per file
+        if source.is_pipe:
+            source.as_file()
+        self.source, self.name = source, source.name
+        sample = list(islice(self._lines(), _SAMPLE_LINES))
+        self._layout = find_layout(sample, self.name)
+        self.separator, self.title_rows = self._layout.separator, self._layout.title_rows
+        self.hint = header_hint(self.title_rows)
+        self.line_end = "\r\n" if sample and sample[0].endswith("\r\n") else "\n"
+        may_be_unquoted = self.separator in ("\t", ONE_COLUMN)
+        usual_suffix = ".tsv" if may_be_unquoted else ".csv"
+        self.suffix = source.suffix if source.suffix in (".csv", ".tsv") else usual_suffix
+        self._quoted = not (may_be_unquoted and self._quotes_are_text())
+        header = next(islice(self._records(self._quoted), self.title_rows, None), None)
+        self.columns = header[1] if header else []
+
+    def is_for_excel(self) -> bool:
+        return not is_plain_utf8(self.source)
 
     def batches(self) -> Iterator[Batch]:
         width = len(self.columns)
-        cells, numbers, raws, size = [], [], [], 0
-        for row, number, raw in islice(self._records(), self.title_rows + 1, None):
+        numbers, rows, raws, size = [], [], [], 0
+        for number, row, raw in islice(self._records(self._quoted), self.title_rows + 1, None):
             if len(row) != width:
-                if len(row) <= 1 < width and not raw.strip():
+                if width > 1 and len(row) <= 1 and raw.strip() in _NO_ROW:
                     continue
-                if any(row[width:]):
+                if any(cell.strip() for cell in row[width:]):
                     raise InputError(
                         f"{self.name}, line {number} has {len(row)} cells and the header has "
-                        f"{width}: put a cell that holds {self.delimiter!r} in double quotes"
+                        f"{width}: put a cell that holds {self.separator!r} in double quotes"
                     )
                 row = (row + [""] * width)[:width]
                 raw = self.joined(row)
-            cells.append(row)
             numbers.append(number)
+            rows.append(row)
             raws.append(raw)
-            if (size := size + len(raw) + 1) >= BATCH_CHARACTERS:
-                self.progress = self.file.progress
-                yield Batch(cells, numbers, raws)
-                cells, numbers, raws, size = [], [], [], 0
-        if cells:
-            yield Batch(cells, numbers, raws)
+            size += len(raw) + width
+            if size >= BATCH_CHARACTERS:
+                self.progress = self.source.progress
+                yield Batch(self.name, numbers, list(zip(*rows, strict=True)), raws)
+                numbers, rows, raws, size = [], [], [], 0
+        if rows:
+            yield Batch(self.name, numbers, list(zip(*rows, strict=True)), raws)
 
     def joined(self, row: Iterable[str]) -> str:
-        return _joined(row, self.delimiter) if self.quoted else self.delimiter.join(row)
+        if not self._quoted:
+            return self.separator.join(row)
+        return _as_csv([row], self.separator).removesuffix("\r\n")
 
-    def _has_leading_quotes(self) -> bool:
-        lines = chain.from_iterable(self.file.blocks())
-        return any(line[:1] == '"' or '\t"' in line for line in lines if '"' in line)
+    def _quotes_are_text(self) -> bool:
+        """Spreadsheets quote tab-separated files, and most programs do not.
 
-    def _reads_as_quoted(self) -> bool:
-        """Spreadsheets quote tab-separated files, and most programs do not: a quote is then text.
-
-        That shows as a broken record, or as one whose lines are each a whole row.
+        That shows as a broken record, or as a quotation that swallows a whole row.
         """
-        try:
-            return not any(
-                len(row) > 1 and {line.count("\t") for line in raw.split("\n")} == {len(row) - 1}
-                for row, _, raw in self._records()
-                if "\n" in raw
-            )
-        except InputError:
+        if not any(b'"' in block for block in self.source.blocks()):
             return False
+        tabs = self._layout.width - 1
+        try:
+            spanning = (raw.splitlines() for _, _, raw in self._records(True) if "\n" in raw)
+            rows_inside = (sum(line.count("\t") >= tabs for line in lines) for lines in spanning)
+            return any(tabs and count > 1 for count in rows_inside)
+        except InputError:
+            return True
 
-    def _records(self) -> Iterator[tuple[list[str], int, str]]:
-        """Each record's cells, first line and text."""
-        taken: list[str] = []
+    def _lines(self) -> Iterator[str]:
+        return chain.from_iterable(io.StringIO(piece, "") for piece in whole_lines(self.source))
 
-        def lines() -> Iterator[str]:
-            for line in chain.from_iterable(self.file.blocks()):
-                taken.append(line)
-                yield line + "\n"
-
-        quoting: Any = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
+    def _records(self, quoted: bool) -> Iterator[tuple[int, list[str], str]]:
+        """Each record's first line, cells and text."""
+        lines, same_lines = tee(self._lines())
+        quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+        spaced = self._layout.is_spaced
+        reader = csv.reader(
+            lines, delimiter=self.separator, quoting=quoting, skipinitialspace=spaced, strict=True
+        )
         number = 1
         try:
-            for row in csv.reader(lines(), delimiter=self.delimiter, quoting=quoting, strict=True):
-                yield row, number, "\n".join(taken).removesuffix("\r")
-                number += len(taken)
-                taken.clear()
+            for row, raw in zip(reader, same_lines, strict=False):
+                if reader.line_num > number:
+                    raw += "".join(islice(same_lines, reader.line_num - number))
+                yield number, row, raw.rstrip("\r\n")
+                number = reader.line_num + 1
         except csv.Error as error:
-            raise InputError(
-                f"{self.name}, line {number} is broken ({error}): check its quotes"
-            ) from error
+            problem = f"line {number} is broken ({error}): check its quotes"
+            raise InputError(f"{self.name}, {problem}") from error
 
 
-def _layout(head: list[str], wanted: Sequence[str], usual: str) -> tuple[str, int]:
-    """The delimiter that gives the best header, and the number of rows above that."""
-    found: dict[tuple[int, ...], tuple[str, int]] = {}
-    for delimiter in dict.fromkeys([usual, ",", ";", "\t", "|"]):
-        rows: list[list[str]] = []
-        with suppress(csv.Error):  # reading reports it, with its line
-            rows.extend(islice(csv.reader(head, delimiter=delimiter), HEADER_WITHIN))
-        named, filled, index = header_row(rows, wanted)
-        splits = bool(rows) and len(rows[index]) > 1
-        merit = (named, splits, -index * named, filled)
-        found[merit] = found.get(merit) or (delimiter if splits else _NO_DELIMITER, index)
-    return found[max(found)]
-
-
-def _joined(row: Iterable[str], delimiter: str) -> str:
-    line = io.StringIO()
-    csv.writer(line, delimiter=delimiter).writerow(row)
-    return line.getvalue().removesuffix("\r\n")
+def _as_csv(rows: Iterable[Iterable[str]], separator: str) -> str:
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows(rows)
+    return text.getvalue()
 
 
 def _inert(cell: object) -> str:
     """An apostrophe before text that a spreadsheet program would run as a formula."""
-    text = as_string(cell)
-    risky = isinstance(cell, str) and _FORMULA.match(text) and not _NUMBER.fullmatch(text)
-    return "'" + text if risky else text
-
-
-def read(path: Path, wanted: Sequence[str], sheet: str | None) -> Table:
-    return Delimited(path, wanted)
+    if not isinstance(cell, str):
+        return as_string(cell)
+    return "'" + cell if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
 
 
 class Writer(BaseWriter):
     """Rows that were delimited text already keep their cells, and if possible their bytes."""
 
     def __enter__(self) -> Self:
-        self._delimiter, self._line_end, self._copying = _USUAL[self.suffix], "\r\n", None
-        self._cell = _inert
-        mark = ""
-        if isinstance(table := self.table, Delimited):
-            self._cell = as_string
-            mark = "\ufeff" * table.file.for_excel
-            if table.suffix == self.suffix and table.delimiter != _NO_DELIMITER:
-                self._delimiter, self._line_end = table.delimiter, table.line_end
-                self._copying = table
-        header = [*map(self._cell, table.columns), *self.added]
-        line = self._copying.joined(header) if self._copying else _joined(header, self._delimiter)
-        self.stream.write((mark + line + self._line_end).encode())
+        table = self.table
+        self._separator = "\t" if self.suffix == ".tsv" else ","
+        self._spelt = as_string if isinstance(table, Delimited) else _inert
+        self._copied = None
+        names = [*map(self._spelt, table.columns), *self.added]
+        header = _as_csv([names], self._separator)
+        same_format = table.suffix == self.suffix
+        if isinstance(table, Delimited) and same_format and table.separator != ONE_COLUMN:
+            self._copied, header = table, table.joined(names) + table.line_end
+        self.stream.write(header.encode("utf-8-sig" if table.is_for_excel() else "utf-8"))
         return self
 
-    def write(self, batch: Batch, added: Added) -> None:
-        fields = self.as_fields(added)
-        if self._copying and batch.raw is not None:
-            for place, kind in enumerate(self.added.values()):
-                if kind is list:  # the only added text that can hold a delimiter
-                    fields[place] = [self._copying.joined([field]) for field in fields[place]]
-            lines = map(self._delimiter.join, zip(batch.raw, *fields, strict=True))
-            text = self._line_end.join([*lines, ""])
+    def write(self, batch: Batch, added: Sequence[Column]) -> None:
+        fields = list(map(self._fields, added, self.added.values()))
+        if table := self._copied:
+            lines = map(table.separator.join, zip(batch.raw, *fields, strict=True))
+            text = table.line_end.join([*lines, ""])
         else:
-            buffer = io.StringIO()
-            csv.writer(buffer, delimiter=self._delimiter).writerows(
-                [*map(self._cell, row), *more]
-                for row, *more in zip(batch.rows(), *fields, strict=True)
-            )
-            text = buffer.getvalue()
+            own = [map(self._spelt, column) for column in batch.columns()]
+            text = _as_csv(zip(*own, *fields, strict=True), self._separator)
         self.stream.write(text.encode(errors="backslashreplace"))
+
+    def _fields(self, column: Column, kind: type) -> Iterable[str]:
+        fields = as_fields(column, kind)
+        if kind is not list:  # only lists hold separators, or quote the user's text
+            return fields
+        fields, table = map(_inert, fields), self._copied
+        return [field and table.joined([field]) for field in fields] if table else fields

@@ -3,84 +3,100 @@
 import base64
 import json
 import math
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, compress, repeat
-from pathlib import Path
+from itertools import chain, compress
 from typing import Any
 
-import orjson
-
 from romansh_id.errors import InputError
-from romansh_id.files.base import Added, BaseWriter, Batch, Table, distinct
-from romansh_id.files.decoding import TextFile
+from romansh_id.files.base import BaseWriter, Batch, Column, Table
+from romansh_id.files.cells import as_fields, distinct, same_name
+from romansh_id.files.decoding import numbered_lines
+from romansh_id.files.source import Source
 
 _encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
+_OPENS_OBJECT = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"[^"\n]*"\s*:')
+
+
+def starts_with_object(source: Source) -> bool:
+    return bool(_OPENS_OBJECT.match(source.first_block))
 
 
 class _Objects(Batch):
     def __init__(
-        self, objects: list[dict[str, Any]], lines: list[int], raw: list[str], keys: list[str]
+        self, table: Table, lines: Sequence[int], raw: list[str], objects: list[Any]
     ) -> None:
-        super().__init__([], lines, raw)
-        self._objects, self._keys = objects, keys
+        super().__init__(table.name, lines, raw=raw)
+        self.table, self.objects = table, objects
 
-    def rows(self) -> list[list[Any]]:
-        # Parsed anew, because orjson rounds very large integers.
-        return [list(map(json.loads(line).get, self._keys)) for line in self.raw or []]
+    def columns(self) -> list[Column]:
+        return [[found.get(key) for found in self.objects] for key in self.table.columns]
 
-    def column(self, index: int) -> list[Any]:
-        key = self._keys[index]
-        return [record.get(key) for record in self._objects]
+    def column(self, index: int) -> Column:
+        """An object that lacks the key may have it in another letter case."""
+        key = self.table.columns[index]
+        return [found[key] if key in found else _near(found, key) for found in self.objects]
 
     def only(self, keep: list[bool]) -> Batch:
-        parts: Any = (list(compress(p, keep)) for p in (self._objects, self.lines, self.raw or []))
-        return _Objects(*parts, keys=self._keys)  # type: ignore[misc]
+        lines, raw = list(compress(self.lines, keep)), list(compress(self.raw, keep))
+        return _Objects(self.table, lines, raw, list(compress(self.objects, keep)))
+
+
+def _near(record: dict[str, Any], key: str) -> Any:
+    return next((value for name, value in record.items() if same_name(name, key)), None)
 
 
 class JsonLines(Table):
+    """The columns are all the keys. A `streamed` pipe is read once, and its first lines must do."""
+
     typed = True
 
-    def __init__(self, path: Path) -> None:
-        self._file, self.name = TextFile(path), str(path)
-        # A first pass: a key that only the last row has is a column too, and must not be lost.
-        keys = (chain.from_iterable(objects) for objects, _, _ in self._blocks())
-        self.columns = list(dict.fromkeys(chain.from_iterable(keys)))
+    def __init__(self, source: Source, streamed: bool = False) -> None:
+        if source.is_pipe and not streamed:
+            source.as_file()
+        self.source, self.name, self.suffix = source, source.name, ".jsonl"
+        keys: dict[str, None] = {}
+        self._pipe = self._parsed()
+        for batch in self._pipe:
+            keys |= dict.fromkeys(chain.from_iterable(batch.objects))
+            if source.is_pipe:
+                self._pipe = chain([batch], self._pipe)
+                break
+        self.columns = list(keys)
+
+    def find(self, *names: str) -> int:
+        """Keys that differ only in letter case are one column."""
+        spellings = [key for name in names for key in self.columns if same_name(key, name)]
+        return super().find(*[name for name in names if name in self.columns] or spellings or names)
 
     def batches(self) -> Iterator[Batch]:
-        for block in self._blocks():
-            self.progress = self._file.progress
-            yield _Objects(*block, self.columns)
+        return self._pipe if self.source.is_pipe else self._parsed()
 
-    def _blocks(self) -> Iterator[tuple[list[dict[str, Any]], list[int], list[str]]]:
-        done = 0
-        for block in self._file.blocks():
+    def _parsed(self) -> Iterator[_Objects]:
+        for numbers, block in numbered_lines(self.source):
             stripped = list(map(str.strip, block))
-            numbers = list(compress(range(done + 1, done + len(block) + 1), stripped))
-            lines = list(filter(None, stripped))
-            done += len(block)
-            yield self._parse(lines, numbers), numbers, lines
+            lines, raw = list(compress(numbers, stripped)), list(filter(None, stripped))
+            self.progress = self.source.progress
+            if raw:
+                yield _Objects(self, lines, raw, self._objects(raw, lines))
 
-    def _parse(self, lines: list[str], numbers: list[int]) -> list[dict[str, Any]]:
-        with suppress(ValueError):  # at once is faster; one by one takes NaN, and finds a fault
-            objects = orjson.loads(f"[{','.join(lines)}]")
-            if len(objects) == len(lines) and set(map(type, objects)) <= {dict}:
+    def _objects(self, raw: list[str], lines: list[int]) -> list[Any]:
+        with suppress(ValueError, RecursionError):  # all at once is faster, but names no line
+            objects = json.loads("[" + ",\n".join(raw) + "]")
+            if len(objects) == len(raw) and set(map(type, objects)) == {dict}:
                 return objects
-        return list(map(self._object, lines, numbers))
+        return list(map(self._object, raw, lines))
 
-    def _object(self, line: str, number: int) -> dict[str, Any]:
+    def _object(self, text: str, line: int) -> dict[str, Any]:
         try:
-            record = json.loads(line)
+            record = json.loads(text)
         except (ValueError, RecursionError) as error:
-            reason = getattr(error, "msg", error)
-            raise InputError(f"{self.name}, line {number} is not valid JSON: {reason}") from error
+            reason = f"{getattr(error, 'msg', error)}. Each line must be one object"
+            raise InputError(f"{self.name}, line {line} is not valid JSON: {reason}") from error
         if not isinstance(record, dict):
-            raise InputError(f"{self.name}, line {number} is not a JSON object")
+            raise InputError(f"{self.name}, line {line} is not a JSON object")
         return record
-
-
-def read(path: Path, wanted: Sequence[str], sheet: str | None) -> Table:
-    return JsonLines(path)
 
 
 def _valid(value: Any) -> Any:
@@ -94,22 +110,34 @@ def _valid(value: Any) -> Any:
     return base64.b64encode(value).decode() if isinstance(value, bytes) else value
 
 
+def _as_json(column: Column, kind: type) -> Iterable[str]:
+    if kind is str:  # a label, which needs no escaping
+        return [f'"{label}"' for label in column]
+    return as_fields(column, kind) if kind is float else map(_encode, column)
+
+
+def _reopened(text: str) -> str:
+    """An object's JSON without its closing brace, ready for one more key."""
+    is_empty = ":" not in text
+    return "{" if is_empty else text[:-1] + ", "
+
+
 class Writer(BaseWriter):
     """JSON input is copied, so that its numbers keep their spelling."""
 
-    def write(self, batch: Batch, added: Added) -> None:
+    def write(self, batch: Batch, added: Sequence[Column]) -> None:
         if isinstance(batch, _Objects):
-            objects = batch.raw or []
+            objects = batch.raw
+            if taken := self.added.keys() & set().union(*batch.objects):
+                raise InputError(
+                    f"{batch.file} has a key {taken.pop()!r} of its own by line {batch.lines[-1]}, "
+                    "unlike its first lines: give it as a file, with --input"
+                )
         else:
-            keys = distinct(self.table.columns)
-            objects = [_encode(_valid(dict(zip(keys, row, strict=True)))) for row in batch.rows()]
-        # Column by column: each object up to its last brace, then a key and a value per column.
-        pieces: list[Iterable[str]] = [[text[:-1] + ", " * (":" in text) for text in objects]]
-        comma = ""
-        for (name, kind), field in zip(self.added.items(), self.as_fields(added), strict=True):
-            quote = '"' * (kind is str)
-            values = map(_encode, added[name]) if kind is list else field
-            pieces += [repeat(f'{comma}"{name}": {quote}'), values, repeat(quote)]
-            comma = ", "
-        lines = chain.from_iterable(zip(*pieces, repeat("}\n"), strict=False))
-        self.stream.write("".join(lines).encode(errors="backslashreplace"))
+            keys, rows = distinct(self.table.columns), zip(*batch.columns(), strict=True)
+            objects = [_encode(_valid(dict(zip(keys, row, strict=True)))) for row in rows]
+        if added:
+            pattern = "%s" + ", ".join(f'"{name}": %s' for name in self.added) + "}"
+            values = map(_as_json, added, self.added.values())
+            objects = [pattern % row for row in zip(map(_reopened, objects), *values, strict=True)]
+        self.stream.write("\n".join([*objects, ""]).encode(errors="backslashreplace"))

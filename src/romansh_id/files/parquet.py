@@ -2,61 +2,66 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import compress
-from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from romansh_id.errors import InputError
-from romansh_id.files.base import Added, BaseWriter, Batch, Table, as_string, distinct
+from romansh_id.files.base import BaseWriter, Batch, Column, Table
+from romansh_id.files.cells import as_string, distinct
+from romansh_id.files.source import Source
 
 _BATCH_BYTES = 1 << 21
 _ROW_GROUP_BYTES = 1 << 25
 _UNTYPEABLE = (pa.ArrowException, OverflowError)
+_TYPES: dict[type, pa.DataType] = {float: pa.float64(), bool: pa.bool_()}
 
 
 class _Records(Batch):
-    def __init__(self, records: pa.RecordBatch, lines: Sequence[int]) -> None:
-        super().__init__([], lines)
+    def __init__(self, file: str, lines: Sequence[int], records: pa.RecordBatch) -> None:
+        super().__init__(file, lines)
         self.records = records
 
-    def rows(self) -> list[list[Any]]:
-        columns = map(self.column, range(self.records.num_columns))
-        return list(map(list, zip(*columns, strict=True)))
+    def columns(self) -> list[Column]:
+        return [column.to_pylist() for column in self.records.columns]
 
-    def column(self, index: int) -> list[Any]:
+    def column(self, index: int) -> Column:
         return self.records.column(index).to_pylist()
 
     def only(self, keep: list[bool]) -> Batch:
-        return _Records(self.records.filter(keep), list(compress(self.lines, keep)))
+        try:
+            records = self.records.filter(keep)
+        except pa.ArrowNotImplementedError:  # Arrow filters no view types, but slices any type
+            rows = [self.records.slice(row, 1) for row in compress(range(len(keep)), keep)]
+            records = pa.concat_batches(rows or [self.records.slice(0, 0)])
+        return _Records(self.file, list(compress(self.lines, keep)), records)
 
 
 class Parquet(Table):
     typed = True
 
-    def __init__(self, path: Path) -> None:
-        self.name = str(path)
+    def __init__(self, source: Source) -> None:
+        self.source, self.name, self.suffix = source, source.name, ".parquet"
         try:
-            self._file = pq.ParquetFile(path, pre_buffer=False, buffer_size=_BATCH_BYTES)
+            self.schema = pq.read_schema(source.as_file())
         except pa.ArrowException as error:
-            raise InputError(f"{path} is not a readable Parquet file: {error}") from error
-        self.schema = self._file.schema_arrow
+            raise InputError(f"{self.name} is not a readable Parquet file: {error}") from error
         self.columns = self.schema.names
 
     def batches(self) -> Iterator[Batch]:
-        meta = self._file.metadata
+        file = pq.ParquetFile(self.source.as_file(), pre_buffer=False, buffer_size=_BATCH_BYTES)
+        meta = file.metadata
         size = sum(meta.row_group(group).total_byte_size for group in range(meta.num_row_groups))
         rows = min(8192, 1 + _BATCH_BYTES * meta.num_rows // max(size, 1))
         done = 0
-        for records in self._file.iter_batches(rows, use_threads=False):
-            lines = range(done + 1, (done := done + len(records)) + 1)
-            self.progress = done / meta.num_rows
-            yield _Records(records, lines)
-
-
-def read(path: Path, wanted: Sequence[str], sheet: str | None) -> Table:
-    return Parquet(path)
+        try:
+            for records in file.iter_batches(rows, use_threads=False):
+                yield _Records(self.name, range(done + 1, done + len(records) + 1), records)
+                done += len(records)
+                self.progress = done / meta.num_rows
+        except (pa.ArrowException, OSError) as error:
+            raise InputError(f"{self.name} is damaged after row {done}: {error}") from error
 
 
 def _schema(table: Table) -> pa.Schema:
@@ -65,21 +70,21 @@ def _schema(table: Table) -> pa.Schema:
         return table.schema
     fields = [pa.field(name, pa.null()) for name in distinct(table.columns)]
     for batch in table.batches() if table.typed else []:
-        for index, field in enumerate(fields):
+        for index, (field, column) in enumerate(zip(fields, batch.columns(), strict=True)):
             try:
-                seen = field.with_type(pa.array(batch.column(index)).type)
+                seen = field.with_type(pa.array(column).type)
                 both = [pa.schema([field]), pa.schema([seen])]
                 fields[index] = pa.unify_schemas(both, promote_options="permissive")[0]
             except _UNTYPEABLE:
                 fields[index] = field.with_type(pa.string())
-    # Parquet has no type for a column of nulls, nor for an object without keys.
-    untyped = [f.type == pa.null() or "struct<>" in str(f.type) for f in fields]
-    return pa.schema(
-        f.with_type(pa.string()) if no else f for f, no in zip(fields, untyped, strict=True)
-    )
+    for index, field in enumerate(fields):
+        # Parquet has no type for a column of nulls, nor for an object without keys.
+        if field.type == pa.null() or "struct<>" in str(field.type):
+            fields[index] = field.with_type(pa.string())
+    return pa.schema(fields)
 
 
-def _array(values: Sequence[Any], kind: pa.DataType) -> pa.Array:
+def _array(values: Column, kind: pa.DataType) -> pa.Array:
     if kind == pa.string():
         values = [v if v is None or type(v) is str else as_string(v) for v in values]
     return pa.array(values, kind)
@@ -89,27 +94,27 @@ class Writer(BaseWriter):
     def __enter__(self) -> Self:
         self._schema = _schema(self.table)
         for name, kind in self.added.items():
-            field = pa.field(name, pa.float64() if kind is float else pa.string())
-            self._schema = self._schema.append(field)
+            self._schema = self._schema.append(pa.field(name, _TYPES.get(kind, pa.string())))
         self._file = pq.ParquetWriter(self.stream, self._schema)
         self._waiting: list[pa.RecordBatch] = []
         return self
 
-    def write(self, batch: Batch, added: Added) -> None:
+    def write(self, batch: Batch, added: Sequence[Column]) -> None:
         ready = batch.records.columns if isinstance(batch, _Records) else []
-        values = [*([] if ready else zip(*batch.rows(), strict=True)), *added.values()]
+        values = added if ready else [*batch.columns(), *added]
         try:
             fresh = list(map(_array, values, self._schema.types[len(ready) :]))
         except (*_UNTYPEABLE, UnicodeError) as error:
-            where = f"{self.table.name}, lines {batch.lines[0]} to {batch.lines[-1]}"
+            where = f"{batch.file}, lines {batch.lines[0]} to {batch.lines[-1]}"
             raise InputError(f"{where}: Parquet cannot hold a value: {error}") from error
         self._waiting.append(pa.record_batch(ready + fresh, self._schema))
         if sum(records.nbytes for records in self._waiting) >= _ROW_GROUP_BYTES:
             self._flush()
 
     def __exit__(self, failure: object, *_: object) -> None:
-        self._flush()
-        self._file.close()
+        with self._file:
+            if not failure:
+                self._flush()
 
     def _flush(self) -> None:
         if self._waiting:

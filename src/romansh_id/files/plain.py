@@ -1,69 +1,40 @@
-"""Plain text: by line, as whole documents, or given directly."""
+"""Plain text: the lines of a file, or one text given directly."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
-from romansh_id.files.base import Added, BaseWriter, Batch, Table
-from romansh_id.files.decoding import TextFile
+from romansh_id.files.base import BaseWriter, Batch, Column, Table
+from romansh_id.files.cells import as_fields
+from romansh_id.files.decoding import is_plain_utf8, numbered_lines
+from romansh_id.files.source import Source
 
 
 class Lines(Table):
-    def __init__(self, paths: Sequence[Path | None]) -> None:
-        self._files = list(map(TextFile, paths))
-        self.name, self.columns = self._files[0].name, ["text"]
+    def __init__(self, source: Source) -> None:
+        self.source, self.name, self.columns, self.suffix = source, source.name, ["text"], ".txt"
+
+    def is_for_excel(self) -> bool:
+        return not self.source.is_pipe and not is_plain_utf8(self.source)
 
     def batches(self) -> Iterator[Batch]:
-        for number, file in enumerate(self._files):
-            done = 0
-            for lines in file.blocks():
-                self.progress = (number + file.progress) / len(self._files)
-                numbers = range(done + 1, (done := done + len(lines)) + 1)
-                yield Batch([[line.removesuffix("\r")] for line in lines], numbers)
-
-
-class _Document(Batch):
-    """A row that shows a name in place of its text."""
-
-    def __init__(self, text: str, name: str) -> None:
-        super().__init__([[name]], [1])
-        self._text = text
-
-    def column(self, index: int) -> list[str]:
-        return [self._text]
-
-
-class Documents(Lines):
-    """One row per file."""
-
-    def __init__(self, paths: Sequence[Path | None]) -> None:
-        super().__init__(paths)
-        self.columns = ["file"]
-
-    def batches(self) -> Iterator[Batch]:
-        for number, file in enumerate(self._files, 1):
-            self.progress = number / len(self._files)
-            yield _Document(file.whole(), file.name)
+        for numbers, lines in numbered_lines(self.source):
+            self.progress = self.source.progress
+            yield Batch(self.name, numbers, [lines])
 
 
 class Given(Table):
     def __init__(self, text: str) -> None:
-        self._text = text
-        self.name, self.columns = "the text", ["text"]
+        self._text, self.name, self.columns, self.suffix = text, "text", ["text"], ".txt"
 
     def batches(self) -> Iterator[Batch]:
-        yield Batch([[self._text]], [1])
-
-
-def read(path: Path, wanted: Sequence[str], sheet: str | None) -> Table:
-    return Lines([path])
+        yield Batch(self.name, [1], [[self._text]])
 
 
 class Writer(BaseWriter):
     """The answer first, then the line it is about, with no header."""
 
-    def write(self, batch: Batch, added: Added) -> None:
-        fields = self.as_fields(added)
-        if not isinstance(self.table, Given):
-            fields.append(map("".join, batch.rows()))
+    def write(self, batch: Batch, added: Sequence[Column]) -> None:
+        fields = list(map(as_fields, added, self.added.values()))
+        if not fields or not isinstance(self.table, Given):
+            fields += [map(str, column) for column in batch.columns()]
         lines = [*map("\t".join, zip(*fields, strict=True)), ""]
         self.stream.write("\n".join(lines).encode(errors="surrogateescape"))

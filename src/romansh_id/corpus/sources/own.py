@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from romansh_id import files
 from romansh_id.corpus.rows import FOREIGN, OWN, RESTRICTED, TRAIN, Part, Row, Source, digest
 from romansh_id.errors import InputError
 from romansh_id.files.parquet import Parquet
@@ -40,7 +41,7 @@ def read(path: Path, test: bool) -> Iterator[Row]:
 
 def _class_labels(path: Path) -> dict[str, str]:
     """`datasets` saves a ClassLabel as numbers, with their names in the file's metadata."""
-    table = Parquet(path)
+    table = Parquet(files.Source(path))
     saved = json.loads((table.schema.metadata or {}).get(b"huggingface", "{}"))
     feature = saved.get("info", {}).get("features", {}).get(table.columns[table.find(*_LABEL)], {})
     return {str(number): name for number, name in enumerate(feature.get("names", []))}

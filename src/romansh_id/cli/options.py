@@ -1,0 +1,126 @@
+"""The options of the `romansh-id` command, and which of them go together."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from romansh_id import __version__
+from romansh_id.cli.inputs import NOT_TEXT
+from romansh_id.cli.output import writes_json
+from romansh_id.errors import InputError
+from romansh_id.files import PLAIN, TABLES, WORKBOOKS
+from romansh_id.files.source import suffix_of
+from romansh_id.labels import NAMES, parse_labels
+
+_EPILOG = f"""\
+examples:
+  romansh-id "Jeu sun cuntents che ti eis cheu."
+  romansh-id < lines.txt
+  romansh-id --input in.csv --column text --output out.xlsx
+  romansh-id --input crawl.jsonl.gz --keep romansh --output romansh.jsonl.gz
+
+labels: {", ".join(NAMES)}
+tables: {" ".join(TABLES)}
+        other files are lines of text; any may be .gz or .zst
+exit:   0 done, 1 unusable input, 2 wrong options, 130 interrupted, 141 output closed
+"""
+_FILE_SUFFIXES = (*TABLES, *PLAIN, *NOT_TEXT, ".html", ".xml", ".srt", ".vtt")
+_MOST_WORDS_IN_A_FILE_NAME = 3
+
+
+def _labels(value: str) -> set[str]:
+    try:
+        return parse_labels(value)
+    except InputError as error:
+        raise argparse.ArgumentTypeError(str(error)) from error
+
+
+def _encoding(name: str) -> str:
+    try:
+        "a".encode(name)
+    except LookupError as error:
+        known = "utf-8, utf-16, windows-1252, mac-roman, cp850 or another that Python knows"
+        raise argparse.ArgumentTypeError(f"unknown encoding {name!r}: use {known}") from error
+    return name
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="romansh-id",
+        description="Tell which variety of Romansh a text is written in, if any.",
+        epilog=_EPILOG,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("text", nargs="*", help="one text; with none, standard input is read")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+
+    add = parser.add_argument_group("input").add_argument
+    add(
+        "-i",
+        "--input",
+        type=Path,
+        nargs="+",
+        action="extend",
+        metavar="FILE",
+        help="tables or text files",
+    )
+    add("-c", "--column", metavar="NAME", help="the table's column of texts (default: text)")
+    add("--sheet", metavar="NAME", help="the workbook's sheet, if several have the column")
+    add("--encoding", type=_encoding, metavar="NAME", help="if not UTF-8, UTF-16 or Windows-1252")
+
+    add = parser.add_argument_group("modes, in place of an answer per row").add_argument
+    add("--document", action="store_true", help="one answer per file")
+
+    add = parser.add_argument_group("answers").add_argument
+    add("--labels", type=_labels, metavar="A,B", help="choose among these; 'romansh' is all six")
+    add("--min-confidence", type=float, default=0, metavar="P", help="answer und below this")
+    add("--model", metavar="FOLDER_OR_ID", help="another model, from a folder or the Hub")
+    add("--revision", metavar="REV", help="that Hub model's branch, tag or commit")
+
+    add = parser.add_argument_group("more columns").add_argument
+    add("--top", type=int, default=1, metavar="N", help="the N most probable labels")
+    add("--explain", action="store_true", help="the words that decided")
+    add("--segment", action="store_true", help="the spans of a mixed text")
+
+    add = parser.add_argument_group("output").add_argument
+    add("-o", "--output", type=Path, metavar="FILE", help="its extension sets the format")
+    add("--json", action="store_true", help="print JSON lines")
+    add("--keep", type=_labels, metavar="A,B", help="write only the rows with these labels")
+    add("--bare", action="store_true", help="write the kept rows alone, without our columns")
+    add("-q", "--quiet", action="store_true", help="no progress bar and no closing counts")
+    return parser
+
+
+def _names_a_file(argument: str) -> bool:
+    is_short = len(argument.split()) <= _MOST_WORDS_IN_A_FILE_NAME and "://" not in argument
+    looks_so = suffix_of(Path(argument)) in _FILE_SUFFIXES or argument.endswith(os.sep)
+    return (is_short and looks_so) or os.path.exists(argument)  # noqa: PTH110
+
+
+def parse(argv: Sequence[str] | None) -> argparse.Namespace:
+    parser = _parser()
+    args = parser.parse_intermixed_args(argv)
+    text = " ".join(args.text)
+    names_files = args.text and (_names_a_file(text) or all(map(_names_a_file, args.text)))
+    has_workbook = any(suffix_of(path) in WORKBOOKS for path in args.input or [])
+    problems = {
+        "give a text or --input, not both": args.text and args.input,
+        f"{text} looks like a file or folder: read it with --input": names_files,
+        "give a text, --input FILE, or lines on standard input": (
+            not args.text and not args.input and sys.stdin.isatty()
+        ),
+        "--column goes with a table, not with a text": args.text and args.column,
+        "--sheet goes with a workbook as --input": args.sheet and not has_workbook,
+        "--document reads whole files, which have no --column": args.document and args.column,
+        "--revision goes with --model": args.revision and not args.model,
+        "--json prints; for a file, name it .jsonl": args.json and not writes_json(args),
+        "--bare goes with --keep": args.bare and not args.keep,
+        "--top must be 1 or more": args.top < 1,
+        "--min-confidence must be from 0 to 1": not 0 <= args.min_confidence <= 1,
+    }
+    for problem, found in problems.items():
+        if found:
+            parser.error(problem)
+    return args

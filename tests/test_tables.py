@@ -1,0 +1,163 @@
+"""Delimited files and their kin are read as people see them."""
+
+import csv
+import io
+import subprocess
+import sys
+
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from helpers import GERMAN, PUTER, SURMIRAN, SURSILVAN, VALLADER, objects
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from romansh_id.errors import InputError
+from romansh_id.files import read_table
+from romansh_id.files.cells import as_string, distinct
+from romansh_id.files.source import Source
+
+
+def read(path, wanted=(), encoding=None):
+    table = read_table(Source(path, encoding), wanted)
+    rows = [row for batch in table.batches() for row in zip(*batch.columns(), strict=True)]
+    return table.columns, [list(map(as_string, row)) for row in rows]
+
+
+NAMES = st.sampled_from(["text", "Frasa", "Cuntegn", "source", "Autur", "Lieu e data", "Typ"])
+CELLS = st.sampled_from(
+    [
+        *(PUTER, GERMAN, SURMIRAN, "text", "Text", "Foto", "", "1,50", "a|b"),
+        "Gea, gea, gea, jeu vegnel; ti era?",
+        'El ha detg: "Na, buca oz."',
+        "Bun di, cara,\nco vai, oz?\n\nSalids, Gion",
+        "«L’aua» – è fraida.",
+    ]
+)
+TITLES = st.sampled_from(
+    [
+        [],
+        [[]],
+        [["Inventar"]],
+        [["Text"], []],
+        [["Brevs, cartas e notizias"], ["Stan: 2026"], []],
+        [["Inventar", "2026-03-01"], []],
+    ]
+)
+
+
+@st.composite
+def tables(draw):
+    names = draw(st.lists(NAMES, min_size=1, max_size=4, unique=True))
+    row = st.lists(CELLS, min_size=len(names), max_size=len(names)).filter(all)
+    rows = draw(st.lists(row, min_size=2, max_size=8))
+    if len(names) == 1 or draw(st.booleans()):
+        return ["Nr", *names], [[str(number), *row] for number, row in enumerate(rows, 1)]
+    return names, [[SURSILVAN, *row[1:]] for row in rows]
+
+
+@given(
+    table=tables(),
+    title=TITLES,
+    padded=st.booleans(),
+    separator=st.sampled_from(",;\t|"),
+    line_end=st.sampled_from(["\n", "\r\n"]),
+    quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
+)
+@settings(max_examples=400)
+def test_a_table_in_any_layout_reads_back(
+    tmp_path_factory, table, title, padded, separator, line_end, quoting, encoding
+):
+    header, rows = table
+    if padded:  # as a spreadsheet program saves a title
+        title = [row + [""] * (len(header) - len(row)) for row in title]
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=separator, lineterminator=line_end, quoting=quoting)
+    writer.writerows([*title, header, *rows])
+    path = tmp_path_factory.getbasetemp() / "layout.csv"
+    path.write_bytes(text.getvalue().encode(encoding))
+    assert read(path) == read(path, ["text"]) == (header, rows)
+
+
+@given(table=tables(), title=TITLES, left=st.integers(0, 2))
+@settings(max_examples=40)
+def test_a_sheet_in_any_layout_reads_back(tmp_path_factory, table, title, left):
+    header, rows = table
+    book = openpyxl.Workbook()
+    for row in [*title, header, *rows]:
+        book.active.append([None] * left + row)
+    book.save(path := tmp_path_factory.getbasetemp() / "layout.xlsx")
+    assert read(path) == read(path, ["text"]) == (header, rows)
+
+
+def test_a_cell_that_reads_text_is_no_header(command, tmp_path):
+    (tmp_path / "in.csv").write_text(f"id,kind,body\n1,image,{PUTER}\n2,text,{VALLADER}\n", "utf-8")
+    with pytest.raises(SystemExit, match="Columns found: 'id', 'kind', 'body'"):
+        command("-i", "in.csv")
+    table = read_table(Source(tmp_path / "in.csv"))
+    assert table.columns[table.text_column()] == "body"
+
+
+def test_semicolons_among_many_commas(tmp_path):
+    rows = [["1", "Na, na, na, buca oz."], ["2", "Gea, gea, gea, damaun."]]
+    (tmp_path / "in.csv").write_text("Nr;Frasa\n" + "\n".join(map(";".join, rows)))
+    assert read(tmp_path / "in.csv") == (["Nr", "Frasa"], rows)
+
+
+def test_excels_first_line_settles_the_separator(tmp_path):
+    (tmp_path / "in.csv").write_text("sep=;\na;b,c\n1;2,3\n")
+    assert read(tmp_path / "in.csv") == (["a", "b,c"], [["1", "2,3"]])
+
+
+def test_an_opening_quotation_mark_joins_no_rows(tmp_path):
+    (tmp_path / "in.tsv").write_text('id\ttext\n1\t"Na.\n2\tGea.\n\n3\tForsa."\n4\tOz.\n')
+    assert [text for _, text in read(tmp_path / "in.tsv")[1]] == ['"Na.', "Gea.", 'Forsa."', "Oz."]
+
+
+@pytest.mark.parametrize("encoding", ["mac-roman", "cp850", "utf-16-le"])
+def test_another_encoding_is_refused_until_it_is_named(command, tmp_path, encoding):
+    (tmp_path / "in.csv").write_bytes(f"id;text\r1;{PUTER}\r2;Bun di\r".encode(encoding))
+    with pytest.raises(SystemExit, match="--encoding"):
+        command("-i", "in.csv")
+    rows = objects(command("-i", "in.csv", "--encoding", encoding, "--json"))
+    assert [row["text"] for row in rows] == [PUTER, "Bun di"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_first_accent_at_the_end_of_a_block(tmp_path, encoding):
+    line = "a" * (2**18 - 1) + "è bun"
+    (tmp_path / "in.txt").write_bytes(line.encode(encoding))
+    assert read(tmp_path / "in.txt")[1] == [[line]]
+
+
+def test_a_line_past_the_limit_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("romansh_id.files.decoding.LONGEST_TEXT", 100)
+    (tmp_path / "in.txt").write_text("a" * 101)
+    with pytest.raises(InputError, match="over 100 characters"):
+        read(tmp_path / "in.txt")
+
+
+def test_json_keys_in_another_letter_case(command, tmp_path):
+    (tmp_path / "in.jsonl").write_text(f'{{"text": "{PUTER}"}}\n{{"TEXT": "{GERMAN}"}}', "utf-8")
+    assert [row["label"] for row in objects(command("-i", "in.jsonl"))] == ["rm-puter", "de"]
+
+
+def test_very_many_unnamed_columns(command, tmp_path):
+    commas = "," * 30_000  # hours, if the work grew faster than the columns
+    (tmp_path / "in.csv").write_text(f"id,text{commas}\n1,{PUTER}{commas}\n", "utf-8")
+    [row] = objects(command("-i", "in.csv", "--json"))
+    assert (len(row), row["label"]) == (30_004, "rm-puter")
+    assert distinct(["a", "a", "a_2", "a"]) == ["a", "a_3", "a_2", "a_4"]
+
+
+def test_rows_are_kept_from_a_string_view_column(command):
+    pq.write_table(pa.table({"text": pa.array([GERMAN, PUTER], pa.string_view())}), "in.parquet")
+    command("-i", "in.parquet", "--keep", "romansh", "-o", "out.parquet")
+    assert pq.read_table("out.parquet")["text"].to_pylist() == [PUTER]
+
+
+def test_importing_leaves_the_csv_module_alone():
+    code = "import csv, romansh_id.cli; assert csv.field_size_limit() == 2**17"
+    subprocess.run([sys.executable, "-c", code], check=True)

@@ -1,0 +1,186 @@
+"""Workbooks are read as people see them, and get their new columns where people expect them."""
+
+import codecs
+import os
+from pathlib import Path
+from zipfile import ZipFile
+
+import openpyxl
+import pytest
+import xlwt
+from helpers import GERMAN, PUTER, objects
+from openpyxl.worksheet.table import Table
+
+from romansh_id.files import read_table, sheet_names
+from romansh_id.files.source import Source
+
+ROWS = [["id", "text"], [1, PUTER], [2, GERMAN]]
+IN = Path("in.xlsx")
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    return book
+
+
+def replace_inside(path, *pairs):
+    with ZipFile(path) as archive:
+        members = {name: archive.read(name).decode() for name in archive.namelist()}
+    with ZipFile(path, "w") as archive:
+        for name, text in members.items():
+            for old, new in pairs:
+                text = text.replace(old, new)
+            archive.writestr(name, text)
+
+
+@pytest.fixture
+def labels(command):
+    return lambda *more: [row["label"] for row in objects(command("-i", IN, "--json", *more))]
+
+
+@pytest.fixture
+def labelled_copy(command):
+    def label(book):
+        book.save(IN)
+        command("-i", IN, "-o", "out.xlsx")
+        return openpyxl.load_workbook("out.xlsx").active
+
+    return label
+
+
+def test_a_cell_that_reads_text_is_no_header(labels):
+    workbook(a=[["Nr", "Art", "Inhalt"], [1, "Bild", PUTER], [2, "Text", GERMAN]]).save(IN)
+    with pytest.raises(SystemExit, match="Columns found: 'Nr', 'Art', 'Inhalt'"):
+        labels()
+    assert labels("-c", "inhalt") == ["rm-puter", "de"]
+
+
+def test_the_table_is_found_behind_a_cover_and_below_a_dated_title(command):
+    data = [["Brevs", "1.3.2026"], [], ["Nr", "Brev"], *ROWS[1:]]
+    workbook(cover=[["Archiv da vischnanca"]], data=data).save(IN)
+    table = read_table(Source(IN))
+    assert (sheet_names(Source(IN)), table.columns) == (["data"], ["Nr", "Brev"])
+    assert table.text_column() == 1
+
+
+def test_two_sheets_are_offered(labels):
+    workbook(first=ROWS, second=ROWS[:2]).save(IN)
+    assert sheet_names(Source(IN)) == ["first", "second"]
+    with pytest.raises(SystemExit, match="--sheet, one of 'first', 'second'"):
+        labels()
+    assert labels("--sheet", "SECOND") == ["rm-puter"]
+
+
+def test_a_hidden_sheet_is_read_only_by_name(labels):
+    book = workbook(shown=[["id", "Frasa"], [1, PUTER]], old=ROWS)
+    book["old"].sheet_state = "hidden"
+    book.save(IN)
+    with pytest.raises(SystemExit, match="Columns found: 'id', 'Frasa'"):
+        labels()
+    assert labels("--sheet", "old") == ["rm-puter", "de"]
+
+
+def test_new_columns_are_visible_and_inside_the_filter(labelled_copy):
+    book = workbook(a=ROWS)
+    book.active.auto_filter.ref = "A1:B3"
+    book.active.column_dimensions.group("C", "Z", hidden=True)
+    sheet = labelled_copy(book)
+    assert (sheet.auto_filter.ref, sheet["C2"].value) == ("A1:D3", "rm-puter")
+    runs = [(run.min, run.max, run.hidden) for run in sheet.column_dimensions.values()]
+    assert runs == [(3, 4, False), (5, 26, True)]
+
+
+def test_new_columns_join_an_excel_table(labelled_copy):
+    book = workbook(a=ROWS)
+    book.active.add_table(Table(displayName="texts", ref="A1:B3"))
+    table = labelled_copy(book).tables["texts"]
+    assert (table.ref, table.autoFilter.ref) == ("A1:D3", "A1:D3")
+    assert table.column_names == ["id", "text", "label", "confidence"]
+
+
+def test_merged_rows_and_far_formats_do_not_move_the_new_columns(labelled_copy):
+    book = workbook(a=[["Title"], *ROWS])
+    book.active.merge_cells("A1:XFD1")
+    for far in ("XFD3", "A1048576"):
+        book.active[far].number_format = "0.0"
+    assert labelled_copy(book)["C3"].value == "rm-puter"
+
+
+def test_a_value_in_the_far_corner_is_refused(labels):
+    book = workbook(a=ROWS)
+    book.active["Z9"] = 1
+    book.save(IN)
+    replace_inside(IN, ("Z9", "XFD1048576"), ('r="9"', 'r="1048576"'))
+    with pytest.raises(SystemExit, match="Cell limit exceeded"):
+        labels()
+
+
+def test_a_formula_without_a_saved_value_is_named(labels):
+    workbook(a=[["a", "text"], [PUTER, "=A2"]]).save(IN)
+    with pytest.raises(SystemExit, match="row 2 has a formula with no saved value"):
+        labels()
+    assert labels("-c", "a") == ["rm-puter"]
+
+
+def test_an_escaped_line_break_is_a_line_break_and_csv_gets_excels_mark(command):
+    workbook(a=[["text"], ["Bun di,BREAK\nGion"]]).save(IN)
+    replace_inside(IN, ("BREAK", "_x000D_"))
+    command("-i", IN, "-o", "out.csv")
+    assert (
+        Path("out.csv")
+        .read_bytes()
+        .startswith(codecs.BOM_UTF8 + b'text,label,confidence\r\n"Bun di,\r\nGion",')
+    )
+
+
+def test_strict_open_xml(command, labels):
+    workbook(a=ROWS).save(IN)
+    replace_inside(
+        IN,
+        ("schemas.openxmlformats.org/spreadsheetml/2006/", "purl.oclc.org/ooxml/spreadsheetml/"),
+        ("schemas.openxmlformats.org/officeDocument/2006/", "purl.oclc.org/ooxml/officeDocument/"),
+    )
+    command("-i", IN, "-o", "out.xlsx")
+    Path("out.xlsx").replace(IN)
+    assert labels() == ["rm-puter", "de"]
+    assert read_table(Source(IN)).columns == ["id", "text", "label", "confidence"]
+
+
+def save_xls(path):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("a")
+    for row, cells in enumerate(ROWS):
+        for column, cell in enumerate(cells):
+            sheet.write(row, column, cell)
+    book.save(path)
+
+
+def save_ods(path):
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    rows = (f"<table:table-row>{''.join(map(cell.format, row))}</table:table-row>" for row in ROWS)
+    table = f'<table:table table:name="a">{"".join(rows)}</table:table>'
+    with ZipFile(path, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f"<office:spreadsheet>{table}</office:spreadsheet>")
+
+
+@pytest.mark.parametrize(("name", "save"), [("in.xls", save_xls), ("in.ods", save_ods)])
+def test_older_and_open_workbooks(command, name, save):
+    save(name)
+    command("-i", name, "-o", "out.xlsx")
+    rows = openpyxl.load_workbook("out.xlsx").active.values
+    assert [row[1:3] for row in rows] == [("text", "label"), (PUTER, "rm-puter"), (GERMAN, "de")]
+
+
+@pytest.mark.skipif(not Path("/proc/self/fd").exists(), reason="needs Linux")
+def test_the_workbook_is_not_left_open(command):
+    workbook(a=ROWS).save(IN)
+    table = read_table(Source(IN))
+    assert len(next(table.batches()).lines) == 2
+    assert str(IN.resolve()) not in map(os.path.realpath, Path("/proc/self/fd").iterdir())
