@@ -1,0 +1,54 @@
+"""Documents as paragraphs of plain text, and sorting them into a corpus."""
+
+from importlib import import_module
+from typing import Any
+
+from romansh_id.documents.limits import refuse_bomb
+from romansh_id.documents.prose import is_html, unwrapped
+from romansh_id.errors import InputError, needs_extra
+from romansh_id.files import PLAIN
+from romansh_id.files.decoding import read_text
+from romansh_id.files.source import Source
+
+# Each module has `read(source)`.
+_READERS = {
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
+    **dict.fromkeys((".md", ".markdown"), "markdown"),
+    **dict.fromkeys((".docx", ".odt"), "office"),
+    ".pdf": "pdf",
+    **dict.fromkeys((".srt", ".vtt"), "subtitles"),
+    **dict.fromkeys((".xml", ".tei", ".tmx", ".xlf", ".xliff"), "xml"),
+}
+DOCUMENTS = tuple(_READERS)
+
+
+def paragraphs(source: Source) -> list[str]:
+    """A document's or a text file's paragraphs, each on one line."""
+    reader = _reader_of(source)
+    if not reader and not is_plain_text(source):
+        raise InputError(f"{source.name} is unsupported: {source.suffix} files are not read")
+    refuse_bomb(source)
+    return _module(reader).read(source) if reader else unwrapped(read_text(source))
+
+
+def paragraphs_of_text(text: str) -> list[str]:
+    """Of a table's cell or a crawled record, which may be a whole web page."""
+    return _module("html").paragraphs_of_html(text) if is_html(text) else unwrapped(text)
+
+
+def is_plain_text(source: Source) -> bool:
+    return source.suffix in ("", *PLAIN) and not _reader_of(source)
+
+
+def _reader_of(source: Source) -> str | None:
+    """By the extension, or else by the first bytes: crawlers save pages as `index.php?id=7`."""
+    if source.suffix in _READERS:
+        return _READERS[source.suffix]
+    if source.first_block.startswith(b"%PDF-"):
+        return "pdf"
+    return "html" if is_html(source.first_block[:2000].decode(errors="ignore")) else None
+
+
+def _module(name: str) -> Any:
+    with needs_extra("documents"):
+        return import_module(f"{__name__}.{name}")

@@ -1,0 +1,105 @@
+"""From lines as a page shows them to paragraphs as they were written."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from itertools import pairwise
+
+PARAGRAPH_END = "\u2029"
+
+_NARROWEST, _WIDEST = 20, 160  # characters in a line of wrapped text
+_FULL = 0.8  # of the widest line. Not 1, as letters differ in width.
+_LINE_END = re.compile(r"\r\n?|[\v\f\x85\u2028]")
+_BLANK_LINES = re.compile(rf"\n\s*\n|{PARAGRAPH_END}")
+_SENTENCE_END = re.compile(r"[.!?…:][\s»›”’“\"')\]]*$")
+_LIST_ITEM = re.compile(r"[-–—*•▪●\uf0b7]\s|\d{1,2}[.)]\s+[A-Z]|[a-z]\)\s")
+_HYPHEN_AT_END = re.compile(r"[^\W\d_][-‐\u00ad]$")
+_BROKEN_WORD = re.compile(r"[-‐\u00ad](?<=([^\W\d_]).)[ \t\r]*\n\s*(?=([^\W\d_]+))")
+_CONJUNCTIONS = ("e", "ed", "u", "und", "oder")  # as in "Sport- und Kulturverein"
+_UNSEEN = re.compile("[\0-\x08\x0e-\x1b\x7f\u00ad\u200b\ufeff\ud800-\udfff]")
+_LIGATURE = re.compile("[ﬀ-ﬆ]")
+_MOJIBAKE = re.compile("[ÂÃ][^\0-~]|â€|[\x80-\x9f]")
+_HTML = re.compile(
+    r"\ufeff?\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype\s+html|html|head|body)\b",
+    re.IGNORECASE | re.DOTALL,
+)
+
+
+def is_html(text: str) -> bool:
+    return bool(_HTML.match(text))
+
+
+def unwrapped(text: str) -> list[str]:
+    """The paragraphs of plain text, whether it is wrapped or has one paragraph to a line."""
+    found = []
+    for block in _BLANK_LINES.split(_LINE_END.sub("\n", text)):
+        found += joined_lines(block.split("\n"))
+    return tidied(found)
+
+
+def joined_lines(lines: list[str]) -> list[str]:
+    """Lines with no gap between them, as paragraphs that still have their line ends."""
+    lines = list(filter(None, map(str.strip, lines)))
+    if len(lines) < 2:
+        return lines
+    width = _wrap_width(lines)
+    paragraphs = [[lines[0]]]
+    for line, following in pairwise(lines):
+        if _goes_on(line, following, width):
+            paragraphs[-1].append(following)
+        else:
+            paragraphs.append([following])
+    return list(map("\n".join, paragraphs))
+
+
+def ends_sentence(text: str) -> bool:
+    return bool(_SENTENCE_END.search(text[-8:]))
+
+
+def _wrap_width(lines: list[str]) -> int | None:
+    """Lines are wrapped if most are full, and most of those stop within a sentence."""
+    lengths = sorted(map(len, lines))
+    width = lengths[len(lengths) * 9 // 10]  # not the very longest, which may be a link
+    if not _NARROWEST <= width <= _WIDEST:
+        return None
+    full = [line for line, following in pairwise(lines) if _is_full(line, following, width)]
+    finished = sum(map(ends_sentence, full))
+    return width if 2 * len(full) >= len(lines) - 1 and 2 * finished < len(full) else None
+
+
+def _is_full(line: str, following: str, width: int) -> bool:
+    next_word = following.split(maxsplit=1)[0]
+    least = width if ends_sentence(line) else _FULL * width
+    return len(line) + 1 + len(next_word) > least
+
+
+def _goes_on(line: str, following: str, width: int | None) -> bool:
+    if _LIST_ITEM.match(following):
+        return False
+    if _HYPHEN_AT_END.match(line[-2:]) or (width and _is_full(line, following, width)):
+        return True
+    return following[0].islower() and _NARROWEST <= len(line) <= _WIDEST and not ends_sentence(line)
+
+
+def tidied(paragraphs: Iterable[str]) -> list[str]:
+    """Each on one line, with whole words, single spaces and composed accents. None is empty."""
+    return list(filter(None, map(_tidy, filter(str.strip, paragraphs))))
+
+
+def _tidy(text: str) -> str:
+    if "\n" in text:
+        text = _BROKEN_WORD.sub(_hyphen_if_meant, text)
+    if _MOJIBAKE.search(text):
+        import ftfy  # slow to import, and clean text never needs it
+
+        text = ftfy.fix_encoding(text)
+    text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    return unicodedata.normalize("NFC", " ".join(_UNSEEN.sub("", text).split()))
+
+
+def _hyphen_if_meant(found: re.Match[str]) -> str:
+    hyphen, letter_before, word_after = found[0][0], found[1], found[2]
+    if word_after in _CONJUNCTIONS and hyphen != "\u00ad":
+        return f"{hyphen} "
+    is_compound = word_after[0].isupper() and not (letter_before + word_after).isupper()
+    return hyphen if is_compound else ""

@@ -1,0 +1,81 @@
+"""XML of any kind. TEI, TMX and XLIFF are known by name, and the rest by its shape."""
+
+import re
+from collections.abc import Iterator
+
+from lxml import etree
+
+from romansh_id.documents.elements import Element, Roles, apply, named, parse, texts
+from romansh_id.documents.html import paragraphs_of_html
+from romansh_id.documents.limits import whole_bytes
+from romansh_id.documents.prose import tidied
+from romansh_id.files.source import Source
+
+_ANY = Roles(no_text="script style", asides="note footnote", characters={"br": "\n"})
+_TEI = Roles(
+    no_text="teiHeader facsimile standOff fw del rdg",
+    asides="note figure",
+    characters={"lb": "\n", "pb": "\n", "cb": "\n"},
+)
+# Their inline codes hold the markup of the file that was translated.
+_TRANSLATION = Roles(
+    no_text="header prop note context-group seg-source alt-trans originalData bpt ept it ph ut",
+    asides="target",  # so that each language's sentences follow one another
+    characters={"x": " "},
+)
+_ROLES = {"tei": _TEI, "tei.2": _TEI, "teicorpus": _TEI, "tmx": _TRANSLATION, "xliff": _TRANSLATION}
+
+_BLOCKS = "p head l item cell li"
+_INLINE = "b i em strong span hi g mrk pc"
+_INLINE_IN_TEI = "w c lb pb cb add choice corr reg expan name persName placeName ref date unclear"
+_LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
+_JOIN = "\u2060"  # stands for a line break within a word
+_JOINED = re.compile(rf"[-¬]?(?<!\s)\s*{_JOIN}\s*")
+_ESCAPED_HTML = re.compile(r"</[a-z]\w*>|<br\b")
+
+
+def read(source: Source) -> list[str]:
+    root = parse(whole_bytes(source), source.name)
+    kind = etree.QName(root).localname.lower()
+    if kind == "html":
+        return paragraphs_of_html(etree.tostring(root, method="html", encoding="unicode"))
+    roles, inline = _ROLES.get(kind, _ANY), _INLINE
+    if roles is _TEI:
+        _as_edited(root)
+        inline += f" {_INLINE_IN_TEI}"
+    if kind == "tmx":  # each language's sentences follow one another
+        root.extend(sorted(named(root, "tuv"), key=_language))
+    apply(roles, root)
+
+    found = []
+    blocks = [*_standing_alone(root, set(named(root, inline))), *named(root, _BLOCKS)]
+    for text in texts(root, blocks):
+        text = _JOINED.sub("", text) if _JOIN in text else text
+        found += paragraphs_of_html(text) if _ESCAPED_HTML.search(text) else tidied([text])
+    return found
+
+
+def _as_edited(root: Element) -> None:
+    """Of two readings in TEI, keep the editor's, and mark the words that a line break cuts."""
+    for choice in named(root, "choice"):
+        readings = named(choice, "corr reg expan") or list(choice)
+        if readings:
+            choice.text, readings[0].tail = None, None
+            choice[:] = readings[:1]
+    for mark in named(root, "lb pb cb"):
+        if mark.get("break") == "no":
+            mark.tail = _JOIN + (mark.tail or "")
+
+
+def _language(variant: Element) -> str:
+    return variant.get(_LANGUAGE) or variant.get("lang", "")
+
+
+def _standing_alone(parent: Element, inline: set[Element]) -> Iterator[Element]:
+    """The elements that are in no running text."""
+    own_text = [parent.text or "", *(child.tail or "" for child in parent)]
+    if not "".join(own_text).strip():
+        for child in parent:
+            if child not in inline:
+                yield child
+                yield from _standing_alone(child, inline)
