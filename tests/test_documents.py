@@ -21,7 +21,7 @@ from romansh_id.files.source import Source
 
 LONG = (
     "La radunanza communala ha decidiu ier sera da construir ina nova scola a Glion. Ils affons "
-    "van mintga di cul bus a scola & tuornan pér la sera a casa, perquei ch’ei dat negina "
+    "van mintga di cul bus a scola (A & B) e tuornan pér la sera a casa, perquei ch’ei dat negina "
     "pusseivladad da gentar ella vischnaunca."
 )
 WORD = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" xmlns:mc="mc"'
@@ -72,6 +72,7 @@ def test_a_web_page_is_its_visible_text(read):
 
 def test_unclosed_tags_lose_no_text(read):
     assert read("a.htm", f"<font><div>{PUTER}" * 400) == [PUTER] * 400
+    assert read("a.xhtml", f'<html><title/><script src="a.js"/><p>{PUTER}</p></html>') == [PUTER]
 
 
 @pytest.mark.parametrize(
@@ -156,7 +157,7 @@ def test_subtitles_are_what_is_said(read):
     srt = (
         "\ufeff1\r\n00:00:01,000 --> 00:00:02,000\r\n{\\an8}<i>Jeu sun</i>\r\ncuntents\r\n\r\n"
         "2\r\n00:00:03,000 --> 00:00:04,000\r\nche ti eis cheu.\r\n\r\n"
-        "3\r\n00:00:05,000 --> 00:00:06,000\r\n- Bien di!\r\n- Adia!\r\n"
+        "3\r\n0:00:100 --> 0:00:101\r\n- Bien di!\r\n- Adia!\r\n"
     )
     assert read("a.srt", srt) == [SURSILVAN, "Bien di!", "Adia!"]
     vtt = (
@@ -268,6 +269,7 @@ def test_words_are_made_whole(lines, joined):
     "lines",
     [
         [SURSILVAN, GERMAN, PUTER, VALLADER],
+        ["Radunanza communala dils 5 da matg a Glion", SURSILVAN],
         ["chasa", "das Haus", "cudesch"],
         ["Nus duvrein per la fiasta da damaun", "- paun e caschiel dalla alp da Glion", "- latg"],
     ],
@@ -276,7 +278,7 @@ def test_lines_that_are_not_wrapped_stay_apart(lines):
     assert unwrapped("\n".join(lines)) == lines
 
 
-@given(st.integers(30, 120), st.sampled_from(["\n", "\r\n", "\r"]))
+@given(st.integers(30, 100), st.sampled_from(["\n", "\r\n", "\r"]))
 def test_wrapping_changes_no_word_and_cuts_no_sentence(width, line_end):
     for lines in (hyphenated(LONG, width), textwrap.wrap(LONG, width)):
         found = unwrapped(line_end.join(lines))

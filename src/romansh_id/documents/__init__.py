@@ -1,5 +1,7 @@
 """Documents as paragraphs of plain text, and sorting them into a corpus."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
@@ -24,11 +26,23 @@ DOCUMENTS = tuple(_READERS)
 
 def paragraphs(source: Source) -> list[str]:
     """A document's or a text file's paragraphs, each on one line."""
-    reader = _reader_of(source)
-    if not reader and not is_plain_text(source):
-        raise InputError(f"{source.name} is unsupported: {source.suffix} files are not read")
-    refuse_bomb(source)
-    return _module(reader).read(source) if reader else unwrapped(read_text(source))
+    with faults_named(source.name):
+        reader = _reader_of(source)
+        if not reader and not is_plain_text(source):
+            raise InputError(f"{source.name} is unsupported: {source.suffix} files are not read")
+        refuse_bomb(source)
+        return _module(reader).read(source) if reader else unwrapped(read_text(source))
+
+
+@contextmanager
+def faults_named(name: str) -> Iterator[None]:
+    """Parsers fail on damaged files in more ways than can be listed."""
+    try:
+        yield
+    except (InputError, ModuleNotFoundError):
+        raise
+    except Exception as error:
+        raise InputError(f"{name} cannot be read: {str(error) or repr(error)}") from error
 
 
 def paragraphs_of_text(text: str) -> list[str]:

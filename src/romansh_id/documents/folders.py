@@ -12,10 +12,9 @@ _CLUTTER_ENDS = ("~", "thumbs.db", "desktop.ini", "__macosx")
 def files_in(paths: Iterable[Path], on_error: Callable[[str], object]) -> Iterator[Path]:
     """These files, and those below these folders by name. Each comes once, whatever links to it."""
     seen: set[str] = set()
-    waiting = list(paths)[::-1]
+    waiting = [(path, os.path.realpath(path)) for path in paths][::-1]
     while waiting:
-        path = waiting.pop()
-        real = os.path.realpath(path)
+        path, real = waiting.pop()
         if real in seen:
             continue
         seen.add(real)
@@ -23,12 +22,17 @@ def files_in(paths: Iterable[Path], on_error: Callable[[str], object]) -> Iterat
             yield path
             continue
         try:
-            waiting += sorted(filter(_is_wanted, path.iterdir()), reverse=True)
+            children = sorted(os.scandir(real), key=lambda child: child.name, reverse=True)
         except OSError as error:
             on_error(f"{path} cannot be opened: {error.strerror}")
+            continue
+        for child in filter(_is_wanted, children):
+            target = os.path.realpath(child) if child.is_symlink() else child.path
+            waiting.append((path / child.name, target))
 
 
-def _is_wanted(path: Path) -> bool:
-    name = path.name.lower()
+def _is_wanted(child: os.DirEntry[str]) -> bool:
+    name = child.name.lower()
     is_clutter = name.startswith(_CLUTTER_STARTS) or name.endswith(_CLUTTER_ENDS)
-    return not is_clutter and not path.is_fifo()  # reading a pipe could wait for ever
+    is_pipe_or_device = os.path.exists(child) and not (child.is_file() or child.is_dir())  # noqa: PTH110
+    return not is_clutter and not is_pipe_or_device

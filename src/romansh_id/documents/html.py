@@ -1,5 +1,7 @@
 """Web pages, parsed as a browser does."""
 
+import re
+
 import chardet
 from selectolax.lexbor import LexborHTMLParser
 from w3lib.encoding import html_body_declared_encoding
@@ -14,6 +16,8 @@ _BLOCKS = """
     address, article, aside, blockquote, body, button, caption, center, dd, details, div, dl, dt,
     figcaption, figure, footer, form, h1, h2, h3, h4, h5, h6, header, hr, label, legend, li, main,
     nav, nav a, ol, option, p, pre, section, summary, table, td, textarea, th, title, ul"""
+# XHTML may close these at once. An HTML parser would take the rest of the page for their content.
+_SELF_CLOSED = re.compile(r"<(?:script|style|title|iframe|textarea)\b[^<>]*/>")
 _LINE_BREAK = "\u2028"
 
 
@@ -29,7 +33,7 @@ def read(source: Source) -> list[str]:
 
 
 def paragraphs_of_html(markup: str) -> list[str]:
-    page = LexborHTMLParser(markup)
+    page = LexborHTMLParser(_SELF_CLOSED.sub("", markup))
     for node in reversed(page.css(_NO_TEXT)):  # inner ones first
         node.decompose()
     for node in page.css(_BLOCKS):

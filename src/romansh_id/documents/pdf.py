@@ -51,7 +51,9 @@ def read(source: Source) -> list[str]:
     if not any(pages):
         raise InputError(f"{source.name} has no text layer: run OCR on it first")
     body, margins = _body_and_margins(pages)
-    found = [text for block in _blocks(body) for text in joined_lines(block)]
+    found = []
+    for block in _blocks(body):
+        found += joined_lines(block, may_be_wrapped=True)
     return tidied(_rejoined(found) + margins)
 
 

@@ -3,46 +3,49 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 PARAGRAPH_END = "\u2029"
 
 _NARROWEST, _WIDEST = 20, 160  # characters in a line of wrapped text
 _FULL = 0.8  # of the widest line. Not 1, as letters differ in width.
-_LINE_END = re.compile(r"\r\n?|[\v\f\x85\u2028]")
-_BLANK_LINES = re.compile(rf"\n\s*\n|{PARAGRAPH_END}")
 _SENTENCE_END = re.compile(r"[.!?…:][\s»›”’“\"')\]]*$")
+# A line ends within a sentence: the next starts in small letters, or it ends like "a" or "da".
+_SENTENCE_RUNS_ON = re.compile(r"\n(?:(?<![.!?\n]\n)[a-zà-ÿ]|(?<= [a-z]\n)|(?<= [a-z]{2}\n))")
 _LIST_ITEM = re.compile(r"[-–—*•▪●\uf0b7]\s|\d{1,2}[.)]\s+[A-Z]|[a-z]\)\s")
 _HYPHEN_AT_END = re.compile(r"[^\W\d_][-‐\u00ad]$")
 _BROKEN_WORD = re.compile(r"[-‐\u00ad](?<=([^\W\d_]).)[ \t\r]*\n\s*(?=([^\W\d_]+))")
 _CONJUNCTIONS = ("e", "ed", "u", "und", "oder")  # as in "Sport- und Kulturverein"
-_UNSEEN = re.compile("[\0-\x08\x0e-\x1b\x7f\u00ad\u200b\ufeff\ud800-\udfff]")
+_UNSEEN = re.compile("[\0-\x08\x0e-\x1b\x7f-\x9f\u00ad\u200b\ufeff\ud800-\udfff]")
 _LIGATURE = re.compile("[ﬀ-ﬆ]")
-_MOJIBAKE = re.compile("[ÂÃ][^\0-~]|â€|[\x80-\x9f]")
 _HTML = re.compile(
     r"\ufeff?\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype\s+html|html|head|body)\b",
     re.IGNORECASE | re.DOTALL,
 )
+_LAST_TAG = re.compile(r"</(?:html|body|div|p|ul|ol|table|article|section)>\s*$", re.IGNORECASE)
 
 
 def is_html(text: str) -> bool:
-    return bool(_HTML.match(text))
+    """A whole page, or a part of one from its first tag to its last."""
+    return bool(_HTML.match(text) or (text.lstrip()[:1] == "<" and _LAST_TAG.search(text[-40:])))
 
 
 def unwrapped(text: str) -> list[str]:
     """The paragraphs of plain text, whether it is wrapped or has one paragraph to a line."""
+    lines = [line.strip() for line in text.splitlines()]
+    may_be_wrapped = bool(_SENTENCE_RUNS_ON.search("\n".join(lines)))
     found = []
-    for block in _BLANK_LINES.split(_LINE_END.sub("\n", text)):
-        found += joined_lines(block.split("\n"))
+    for _, block in groupby(lines, bool):
+        found += joined_lines(block, may_be_wrapped)
     return tidied(found)
 
 
-def joined_lines(lines: list[str]) -> list[str]:
+def joined_lines(lines: Iterable[str], may_be_wrapped: bool = False) -> list[str]:
     """Lines with no gap between them, as paragraphs that still have their line ends."""
     lines = list(filter(None, map(str.strip, lines)))
     if len(lines) < 2:
         return lines
-    width = _wrap_width(lines)
+    width = _wrap_width(lines) if may_be_wrapped else None
     paragraphs = [[lines[0]]]
     for line, following in pairwise(lines):
         if _goes_on(line, following, width):
@@ -89,12 +92,15 @@ def tidied(paragraphs: Iterable[str]) -> list[str]:
 def _tidy(text: str) -> str:
     if "\n" in text:
         text = _BROKEN_WORD.sub(_hyphen_if_meant, text)
-    if _MOJIBAKE.search(text):
+    if "Ã" in text or "Â" in text or "â€" in text:
         import ftfy  # slow to import, and clean text never needs it
 
         text = ftfy.fix_encoding(text)
-    text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
-    return unicodedata.normalize("NFC", " ".join(_UNSEEN.sub("", text).split()))
+    if not text.isprintable() or "  " in text:
+        text = " ".join(_UNSEEN.sub("", text).split())
+    if not unicodedata.is_normalized("NFKC", text):
+        text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    return unicodedata.normalize("NFC", text.strip())
 
 
 def _hyphen_if_meant(found: re.Match[str]) -> str:

@@ -1,37 +1,38 @@
-"""Subtitles: what is said, without numbers, times and styles."""
+"""Subtitles: what is said, without numbers, times and styles.
+
+Times are not parsed, because subtitle libraries silently drop a cue whose time is mistyped.
+"""
 
 import html
 import re
-
-import pysubs2
-import webvtt
 
 from romansh_id.documents.prose import ends_sentence, tidied
 from romansh_id.errors import InputError
 from romansh_id.files.decoding import read_text
 from romansh_id.files.source import Source
 
-_NEW_SPEAKER = re.compile(r"^\s*[-–—]\s*", re.MULTILINE)
+_NUMBER_AND_TIMES = re.compile(r"^(?:\d+\n)?\d[\d:.,]* *-->.*$", re.MULTILINE)
+_STYLE = re.compile(r"</?\w[^<>]*>|\{\\[^{}]*\}")
+_NEW_SPEAKER = re.compile(r"^[-–—] *", re.MULTILINE)
 
 
 def read(source: Source) -> list[str]:
-    text = read_text(source).strip()
-    try:
-        if text.startswith("WEBVTT"):
-            cues = [cue.text for cue in webvtt.from_string(text).captions]
-        else:
-            cues = [cue.plaintext for cue in pysubs2.SSAFile.from_string(text, format_="srt")]
-    except (ValueError, webvtt.errors.MalformedCaptionError) as error:
-        raise InputError(f"{source.name} is damaged: {error}") from error
-    if text and not cues and not text.startswith("WEBVTT"):
-        raise InputError(f"{source.name} is damaged: it has no time codes")
-
     sentences: list[list[str]] = []
-    for cue in cues:
-        first, *replies = _NEW_SPEAKER.split(html.unescape(cue))
+    for cue in _cues(source):
+        first, *replies = _NEW_SPEAKER.split(html.unescape(_STYLE.sub("", cue)).strip())
         if sentences and first[:1].islower() and not ends_sentence(sentences[-1][-1]):
             sentences[-1].append(first)  # one sentence over several cues
         else:
             sentences.append([first])
         sentences += [[reply] for reply in replies]
     return tidied(map("\n".join, sentences))
+
+
+def _cues(source: Source) -> list[str]:
+    text = "\n".join(line.strip() for line in read_text(source).splitlines()).strip()
+    cues = _NUMBER_AND_TIMES.split(text)[1:]
+    if text.startswith("WEBVTT"):  # after an empty line come notes, and the next cue's name
+        return [cue.partition("\n\n")[0] for cue in cues]
+    if text and not cues:
+        raise InputError(f"{source.name} is damaged: it has no time codes")
+    return cues
