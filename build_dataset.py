@@ -11,6 +11,8 @@ with reported(), needs_extra("train"):
     from romansh_id.evaluation.workspace import Workspace
     from romansh_id.workflows.building import build_dataset
 
+PAPER_SOURCES = {"pledari_grond", "rtr", "telesguard", "quotidiana", "mediomatix"}
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, argument_default=argparse.SUPPRESS)
@@ -39,13 +41,7 @@ def main() -> None:
     add("--quotidiana", metavar="DIR_OR_ID", help=f"instead of {Request.quotidiana}")
     add("--mediomatix", metavar="DIR_OR_ID", help=f"instead of {Request.mediomatix}")
     options = vars(parser.parse_args())
-    if options["edition"] != "paper" and options.keys() & {
-        "pledari_grond",
-        "rtr",
-        "telesguard",
-        "quotidiana",
-        "mediomatix",
-    }:
+    if options["edition"] != "paper" and options.keys() & PAPER_SOURCES:
         parser.error("the paper's sources go with --edition paper")
 
     project, output = Path(__file__).resolve().parent, options.pop("output")

@@ -23,6 +23,7 @@ def main() -> None:
     add("--json", dest="as_json", action="store_true", help="print fractions by config")
     add("--save", metavar="NAME", help="enter the result in the leaderboard under this name")
     add("--note", metavar="TEXT", help="with --save: what the system was trained on")
+    add("--replace", action="store_true", help="with --save: replace an entry of that name")
     options = vars(parser.parse_args())
     with reported():
         evaluate(Workspace.find(Path(__file__).resolve().parent, options.pop("dataset")), **options)

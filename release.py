@@ -7,6 +7,7 @@ from romansh_id.errors import needs_extra, reported
 
 with reported(), needs_extra("train"):
     from romansh_id.evaluation.workspace import Workspace
+    from romansh_id.release.manual import refresh
     from romansh_id.release.publishing import publish
     from romansh_id.workflows import experiments
     from romansh_id.workflows.rebuild import rebuild
@@ -15,21 +16,25 @@ with reported(), needs_extra("train"):
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(dest="command", required=True)
-    commands.add_parser("rebuild", help="the open edition, the model, every table and picture")
+    whole = commands.add_parser("rebuild", help="the data, the model, every table and picture")
+    whole.add_argument("--edition", choices=["open", "sample"], default="open")
+    cards = commands.add_parser("cards", help="the cards and the manual, from the stored results")
     experiment = commands.add_parser("experiment", help="one table or picture")
     experiment.add_argument("name", choices=experiments.EXPERIMENTS)
-    upload = commands.add_parser("publish", help="upload the dataset, the model and the Space")
+    upload = commands.add_parser("publish", help="upload the dataset, the model and the demos")
     upload.add_argument("namespace", help="your user or organisation on the Hub")
     upload.add_argument("--dry-run", action="store_true", help="only list what would go")
     upload.add_argument("--private", action="store_true", help="make new repositories private")
-    for command in (experiment, upload):
+    for command in (cards, experiment, upload):
         command.add_argument("--dataset", type=Path, metavar="DIR", help="another build")
     args = parser.parse_args()
 
     project = Path(__file__).resolve().parent
     with reported():
         if args.command == "rebuild":
-            rebuild(project)
+            rebuild(project, args.edition)
+        elif args.command == "cards":
+            refresh(Workspace(project, (args.dataset or project / "dataset").resolve()))
         elif args.command == "experiment":
             experiments.run(Workspace.find(project, args.dataset), args.name)
         else:

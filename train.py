@@ -1,4 +1,4 @@
-"""Train on the benchmark; write model/ with its card, and the package's weights."""
+"""Train on the benchmark. Only the plain open edition writes model/ and the package's weights."""
 
 import argparse
 from pathlib import Path

@@ -3,7 +3,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from helpers import PROJECT, script
+from helpers import PROJECT, build_as_open, script
 from hypothesis import settings
 
 from romansh_id import Identifier, cli
@@ -42,7 +42,12 @@ def copy_of_project(folder):
     """What a fresh clone has, without the source: that is installed."""
     for name in ("dataset", "model", "results", "space", "docs"):
         shutil.copytree(PROJECT / name, folder / name, ignore=shutil.ignore_patterns("data"))
-    for path in [*PROJECT.glob("*.py"), *PROJECT.glob("*.md"), PROJECT / "LICENSE"]:
+    for path in [
+        *PROJECT.glob("*.py"),
+        *PROJECT.glob("*.md"),
+        PROJECT / "LICENSE",
+        PROJECT / "pyproject.toml",
+    ]:
         shutil.copy(path, folder)
     return folder
 
@@ -66,6 +71,26 @@ def sample(sample_project):
     from romansh_id.corpus.benchmark import Benchmark
 
     return Benchmark(sample_project / "build" / "sample" / "dataset")
+
+
+@pytest.fixture(scope="session")
+def open_project(tmp_path_factory):
+    """A clone with a whole release, made of the sample's rows."""
+    from romansh_id.evaluation.workspace import Workspace
+    from romansh_id.workflows.training import train
+
+    workspace = Workspace.for_edition(copy_of_project(tmp_path_factory.mktemp("open")), "open")
+    build_as_open(workspace)
+    train(workspace, "released", False, None)
+    return workspace.project
+
+
+@pytest.fixture
+def copy(open_project, tmp_path):
+    """The workspace of such a clone, for a test to change."""
+    from romansh_id.evaluation.workspace import Workspace
+
+    return Workspace.for_edition(shutil.copytree(open_project, tmp_path / "copy"), "open")
 
 
 @pytest.fixture(scope="session")

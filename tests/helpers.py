@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from http.server import ThreadingHTTPServer
 from pathlib import Path
 
+import pytest
+
 PROJECT = Path(__file__).resolve().parents[1]
 COMMAND = str(Path(sys.executable).with_name("romansh-id"))
 
@@ -96,3 +98,17 @@ def running_demo(app, scratch, python=sys.executable, env=None):
             yield f"http://127.0.0.1:{port}"
         finally:
             server.terminate()
+
+
+def build_as_open(workspace, **options):
+    """The sample's rows under the name of the edition that is released."""
+    from romansh_id.corpus import editions
+    from romansh_id.workflows.building import build_dataset
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(editions.EDITIONS, "open", editions.EDITIONS["sample"])
+        return build_dataset(workspace, editions.Request(**options))
+
+
+def contents(folder):
+    return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}

@@ -1,7 +1,9 @@
+import shutil
+
 import datasets
 import pandas as pd
 import pytest
-from helpers import GERMAN, PROJECT, PUTER, script
+from helpers import GERMAN, PROJECT, PUTER, contents, script
 from huggingface_hub import DatasetCard
 from pyarrow import parquet
 
@@ -27,10 +29,6 @@ def build(folder, **options):
     return building.build_dataset(
         Workspace(folder, folder / "dataset"), Request("sample", **options)
     )
-
-
-def contents(folder):
-    return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
 
 
 def test_selection_drops_duplicates_conflicts_and_quotations():
@@ -129,6 +127,26 @@ def test_own_files_are_cleaned_and_kept_apart(tmp_path):
         "rm-puter",
         "de",
     }
+
+
+def test_each_test_file_is_a_test_set_of_its_own(tmp_path):
+    files = {"letters.2023.csv": LONG, "letters.2024.csv": "Grazcha fich", "Letters 2024.tsv": "Cò"}
+    for name, text in files.items():
+        (tmp_path / name).write_text(f"text\tlabel\n{text}\tputer\n", "utf-8")
+    first, second, alike = (tmp_path / name for name in files)
+    benchmark = build(tmp_path, add_test=[first, second])
+    assert benchmark.table("test-own-letters-2023", "test").text.tolist() == [LONG]
+    assert benchmark.table("test-own-letters-2024", "test").text.tolist() == ["Grazcha fich"]
+    with pytest.raises(InputError, match=r"2024\.csv and .*2024\.tsv would both be"):
+        build(tmp_path, add_test=[second, alike])
+
+
+def test_a_licence_file_that_no_build_wrote_is_not_replaced(tmp_path):
+    shutil.copytree(PROJECT / "tests" / "stored" / "format-1" / "dataset", tmp_path / "dataset")
+    (mine := tmp_path / "dataset" / "LICENSE").write_text("mine")
+    with pytest.raises(InputError, match="LICENSE"):
+        build(tmp_path)
+    assert mine.read_text() == "mine"
 
 
 def test_a_wrong_label_in_an_own_file_names_its_line(tmp_path):

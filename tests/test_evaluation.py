@@ -1,6 +1,7 @@
 import json
 import shutil
 
+import datasets
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,12 +10,14 @@ from scipy import stats
 from sklearn import metrics
 
 from romansh_id import InputError
+from romansh_id.corpus.editions import Request
 from romansh_id.evaluation import results
 from romansh_id.evaluation.metric import LABELS, VarietyMetric
 from romansh_id.evaluation.significance import intervals, paired_p_value
 from romansh_id.evaluation.systems import SYSTEMS
 from romansh_id.evaluation.workspace import Workspace
 from romansh_id.labels import VARIETIES
+from romansh_id.workflows.building import build_dataset
 from romansh_id.workflows.evaluating import built_in, evaluate
 
 
@@ -88,6 +91,9 @@ def test_a_predictions_file_is_scored_per_config(workspace, sample, tmp_path, ca
         (lambda rows: [{"id": "x", "label": "de"}], "line 1: unknown id 'x'"),
         (lambda rows: [rows[0] | {"label": "ladin"}], "line 1, id sample-.*unknown label 'ladin'"),
         (lambda rows: [rows[0] | {"config": "test-b"}], "belongs to test-a"),
+        (lambda rows: [rows[0] | {"label": 11}], "unknown label '11'"),
+        (lambda rows: [rows[0] | {"romansh_score": "high"}], "'high' is not a number"),
+        (lambda rows: [rows[0] | {"romansh_score": 1}, *rows[1:]], "no romansh_score for id"),
         (lambda rows: [{"id": "x"}], "no column 'label'"),
     ],
 )
@@ -97,15 +103,26 @@ def test_faults_in_a_predictions_file_name_the_row(workspace, sample, tmp_path, 
         evaluate(workspace, predictions=path)
 
 
-def test_the_leaderboard_ranks_whole_entries_of_one_build(workspace, sample, tmp_path):
+def test_labels_may_be_the_numbers_that_load_dataset_gives(workspace, sample, tmp_path, capsys):
+    records = []
+    for config in ("test-a", "other", "wild"):
+        rows = datasets.load_dataset(str(sample.folder), config, split="test")
+        records += rows.select_columns(["id", "label"]).to_list()
+    evaluate(workspace, predictions=write_jsonl(tmp_path / "p.jsonl", records), as_json=True)
+    assert [row["accuracy"] for row in json.loads(capsys.readouterr().out).values()] == [1, 1, 1]
+
+
+def test_the_leaderboard_ranks_whole_entries_on_the_same_rows(workspace, sample, tmp_path):
     evaluate(workspace, system="majority", save="majority")
     partial = write_jsonl(tmp_path / "p.jsonl", gold(sample, "test-a"))
     evaluate(workspace, predictions=partial, save="partial", note="a | <b>note</b>")
-    folder = workspace.results(sample.signature)
-    elsewhere = results.load(folder / "majority.json") | {"system": "old", "signature": "another"}
-    results.save(elsewhere, folder / "old.json")
+    majority = results.load(workspace.result_file("majority"))
+    other_rows = dict.fromkeys(majority["test_sets"], "data/other-rows.parquet")
+    results.save(
+        majority | {"system": "old", "test_sets": other_rows}, workspace.result_file("old")
+    )
 
-    table = workspace.leaderboard(sample.signature).accuracy()
+    table = workspace.leaderboard().accuracy()
     assert table[["#", "System"]].to_numpy().tolist() == [
         ["1", "romansh-id"],
         ["2", "majority"],
@@ -117,12 +134,50 @@ def test_the_leaderboard_ranks_whole_entries_of_one_build(workspace, sample, tmp
         assert "<b>" not in card.read_text("utf-8")
 
 
+def test_a_result_holds_for_as_many_test_sets_as_stay_the_same(workspace, sample, tmp_path):
+    evaluate(workspace, system="majority", save="majority")
+    before = workspace.leaderboard()
+    (letters := tmp_path / "letters.csv").write_text("text,label\nGrazcha fich,puter\n")
+    build_dataset(workspace, Request("sample", add_test=[letters]))
+    for was, now in zip(before.tracks(), workspace.leaderboard().tracks(), strict=True):
+        pd.testing.assert_frame_equal(was.table, now.table)
+
+    row = sample.table("test-a", "test").query("label != 'rm-puter'").iloc[0]
+    (corrections := tmp_path / "fix.csv").write_text(f"id,label\n{row.id},puter\n")
+    build_dataset(workspace, Request("sample", corrections=corrections))
+    board = workspace.leaderboard()
+    assert board.configs == ["test-b", "test-c", "test-d"]
+    assert board.accuracy()[["#", "Mean", "5 words"]].to_numpy().tolist() == [["–"] * 3] * 2
+    assert board.romansh_or_not().empty
+
+
+def test_an_entry_is_replaced_only_on_request(workspace, sample, tmp_path):
+    path = write_jsonl(tmp_path / "p.jsonl", gold(sample, "test-a"))
+    evaluate(workspace, predictions=path, save="mine", note="first")
+    for name, message in {"mine": "--replace", "MINE": "--replace", "fasttext": "built-in"}.items():
+        with pytest.raises(InputError, match=message):
+            evaluate(workspace, predictions=path, save=name, note="second")
+    assert workspace.leaderboard().entries["mine"]["training_data"] == "first"
+    evaluate(workspace, predictions=path, save="mine", note="second", replace=True)
+    assert workspace.leaderboard().entries["mine"]["training_data"] == "second"
+
+
 def test_a_newer_result_is_refused(tmp_path):
-    (tmp_path / "r.json").write_text('{"format": 2}')
+    (tmp_path / "r.json").write_text('{"format": 99}')
     with pytest.raises(InputError, match="newer format"):
         results.load(tmp_path / "r.json")
 
 
 @pytest.mark.parametrize("name", sorted(set(SYSTEMS) - {"majority"}))
 def test_every_built_in_system_beats_chance(workspace, name):
-    assert built_in(workspace, name)["scores"]["test-a"]["accuracy"] > 0.3
+    if name in ("fasttext", "heliport", "pycld2"):
+        pytest.importorskip(name, reason="it has no wheel for this platform")
+    result = built_in(workspace, name)
+    if name in ("heliport", "pycld2"):
+        counts = result["romansh_or_not"]["default"]
+        found, false_hits = (np.divide(*counts[group]) for group in ("romansh", "other"))
+        assert found > 0.5 > false_hits
+        assert result["romansh_or_not"]["curves"]["other"]["1000"] > 0.5
+    else:
+        among_six = result["among_six"]["scores"]["test-a"]["accuracy"]
+        assert among_six >= result["scores"]["test-a"]["accuracy"] > 0.3

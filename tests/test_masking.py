@@ -47,19 +47,24 @@ def torch():
     return pytest.importorskip("torch", reason="needs the ner extra")
 
 
+PIECES = ["<unk>", "<pad>", "▁", "▁vain", "▁l", "▁d", "'", "(", ")", "«", "»", ",", "na"]
+NAME_PIECES = ["▁Maria", "Maria", "Engiadi", "▁Cuira", "Grischun", "Italia"]
+
+
 def tiny_xmod(torch, folder, languages):
-    """Tags the word Maria, whatever surrounds it, in windows of 16 tokens."""
+    """Tags the pieces of a few names, in windows of 16 tokens that SentencePiece's rules cut."""
     import tokenizers
     import transformers
 
-    vocabulary = {"[UNK]": 0, "[PAD]": 1, "Maria": 2, "vain": 3}
-    splitter = tokenizers.Tokenizer(tokenizers.models.WordLevel(vocabulary, "[UNK]"))
-    splitter.pre_tokenizer = tokenizers.pre_tokenizers.Whitespace()
+    pieces = [(piece, -1.0) for piece in PIECES + NAME_PIECES]
+    splitter = tokenizers.Tokenizer(tokenizers.models.Unigram(pieces, unk_id=0))
+    splitter.pre_tokenizer = tokenizers.pre_tokenizers.Metaspace()
+    splitter.decoder = tokenizers.decoders.Metaspace()
     transformers.PreTrainedTokenizerFast(
-        tokenizer_object=splitter, unk_token="[UNK]", pad_token="[PAD]"
+        tokenizer_object=splitter, unk_token="<unk>", pad_token="<pad>"
     ).save_pretrained(folder)
     config = transformers.XmodConfig(
-        vocab_size=4,
+        vocab_size=len(pieces),
         hidden_size=16,
         num_hidden_layers=1,
         num_attention_heads=2,
@@ -72,7 +77,8 @@ def tiny_xmod(torch, folder, languages):
     torch.manual_seed(0)
     model = transformers.XmodForTokenClassification(config)
     with torch.no_grad():
-        model.roberta.embeddings.word_embeddings.weight[:, 0] = torch.tensor([-9, -9, 9, -9])
+        is_name = [-9] * len(PIECES) + [9] * len(NAME_PIECES)
+        model.roberta.embeddings.word_embeddings.weight[:, 0] = torch.tensor(is_name)
         model.classifier.weight.zero_()[1, 0] = 1
     model.save_pretrained(folder)
     return str(folder)
@@ -83,6 +89,12 @@ def test_xmod_uses_the_romansh_adapter_and_masks_long_texts_whole(torch, tmp_pat
     assert masker._pipeline.model.config.default_language == "rm_CH"
     texts = ["vain Maria vain " * 30, "vain", "Maria Maria vain"]
     assert mask(masker, texts) == ["vain $NE$ vain " * 30, "vain", "$NE$ vain"]
+
+
+def test_sentencepiece_names_are_masked_whole_after_any_mark(torch, tmp_path):
+    masker = ModelMasker(tiny_xmod(torch, tmp_path, ["rm_CH"]))
+    text = "vain l'Engiadina vain Cuira, (Grischun) «Maria» d'Italia"
+    assert mask(masker, [text]) == ["vain l'$NE$ vain $NE$, ($NE$) «$NE$» d'$NE$"]
 
 
 def test_xmod_without_a_romansh_adapter_is_refused(torch, tmp_path):

@@ -107,7 +107,7 @@ def sources(tmp_path, monkeypatch):
 
 
 def test_all_five_sources_land_in_the_papers_splits(sources):
-    tables, _, facts = assemble(Request("paper", **sources))
+    tables, _, facts, _ = assemble(Request("paper", **sources))
     found = {part: set(table.source) for part, table in tables.items() if part[0] != "lexicon"}
     assert found["train", "train"] == {"pledari-grond", "quotidiana", "rtr", "mediomatix"}
     assert [found[f"test-{letter}", "test"] for letter in "abcd"] == [
@@ -130,7 +130,7 @@ def test_all_five_sources_land_in_the_papers_splits(sources):
 
 
 def test_a_missing_restricted_source_leaves_out_its_configs(sources):
-    tables, _, facts = assemble(Request("paper", **sources | {"rtr": None, "telesguard": None}))
+    tables, _, facts, _ = assemble(Request("paper", **sources | {"rtr": None, "telesguard": None}))
     assert {config for config, _ in tables if config.startswith("test")} == {
         "test-a",
         "test-c",

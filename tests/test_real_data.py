@@ -1,6 +1,7 @@
 """The open edition, built from a mirror. Skipped unless ROMANSH_ID_MIRROR is set."""
 
 import json
+import re
 
 import pytest
 from helpers import PROJECT, run_python_blocks, script
@@ -50,7 +51,16 @@ def test_the_committed_model_scores_what_its_card_says(real_project):
 
 
 def test_the_release_may_be_published(real_project):
-    assert "model.skops" in script(real_project, "release.py", "publish", "me", "--dry-run").stdout
+    dry_run = ["release.py", "publish", "me", "--dry-run"]
+    assert "model.skops" in script(real_project, *dry_run, env={"HF_HUB_OFFLINE": "1"}).stdout
+
+
+def test_the_licence_file_has_every_notice_that_must_go_with_a_copy(real):
+    text = (real.folder / "LICENSE").read_text("utf-8")
+    for source in real.info["sources"]:
+        assert f"{source['name']}: {source['license']}" in text
+    for name in ("romansh_mt_eval", "spellcheckers-rumantschs", "unilex", "sphinx", "faker"):
+        assert re.search(f"/{name}/.*LICENSE.*\n=+\n", text)
 
 
 @pytest.mark.parametrize(("name", "page"), [("masker", "benchmark"), ("robustness", "model")])

@@ -5,6 +5,7 @@ probabilities that its model gave. It is never regenerated.
 """
 
 import json
+import shutil
 
 import datasets
 import pytest
@@ -44,5 +45,16 @@ def test_a_result_keeps_every_figure_and_its_place_on_the_leaderboard(tmp_path):
     assert opened["snippets"] == written["snippets"]
     for config, scores in written["scores"].items():
         assert scores.items() <= opened["scores"][config].items()
-    board = Workspace(tmp_path, STORED / "dataset").leaderboard(written["signature"])
+    board = Workspace(tmp_path, STORED / "dataset").leaderboard()
     assert list(board.entries) == ["romansh-id", "majority"]
+
+
+def test_a_result_stays_on_the_leaderboard_of_a_build_that_has_more_configs(sample, tmp_path):
+    shutil.copytree(STORED / "results", tmp_path / "results")
+    board = Workspace(tmp_path, sample.folder).leaderboard()
+    assert "wild" in sample.tests
+    assert board.accuracy()[["#", "System", "Mean"]].to_numpy().tolist()[1] == [
+        "2",
+        "majority",
+        "17.5",
+    ]

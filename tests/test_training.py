@@ -11,7 +11,7 @@ from romansh_id import Identifier, InputError
 from romansh_id.engine.weights import Weights, read_config
 from romansh_id.evaluation.workspace import Workspace
 from romansh_id.training import released, sklearn_export
-from romansh_id.workflows import experiments
+from romansh_id.workflows import experiments, paper_experiments
 from romansh_id.workflows.training import released_inputs
 
 
@@ -53,7 +53,7 @@ def test_unknown_types_are_never_trusted(tmp_path):
 
 @pytest.mark.parametrize("name", sorted(set(experiments.EXPERIMENTS) - {"masker", "robustness"}))
 def test_each_experiment_runs(name, sample, tmp_path, monkeypatch):
-    monkeypatch.setattr(experiments, "_DRAWS", 2)
+    monkeypatch.setattr(paper_experiments, "_DRAWS", 2)
     home = shutil.copytree(sample.folder.parent, tmp_path / "sample")
     table = experiments.EXPERIMENTS[name](Workspace(tmp_path, home / "dataset"))
     assert len(table) > 1

@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from romansh_id.corpus.benchmark import MASKED
+from romansh_id.corpus.benchmark import MASKED, parse_benchmark_label
 from romansh_id.corpus.editions import EDITIONS, Request
 from romansh_id.corpus.lexicon import lexicon_table
+from romansh_id.corpus.licences import licence_text
 from romansh_id.corpus.masking import LexiconMasker, Masker, mask
 from romansh_id.corpus.ner import ModelMasker
 from romansh_id.corpus.rows import LEXICON, NOT_ROMANSH, WILD, Part, Row
@@ -20,17 +21,19 @@ from romansh_id.corpus.sources import own
 from romansh_id.corpus.wild import select_wild
 from romansh_id.errors import InputError
 from romansh_id.files.records import records
-from romansh_id.labels import label_of, parse_label
+from romansh_id.labels import label_of
 
 
 class Assembly(NamedTuple):
     tables: dict[Part, pd.DataFrame]
     reading_order: list[str]  # the ids of the held-out Romansh rows, as their sources have them
     facts: dict[str, Any]  # what the card reports
+    licences: str
 
 
 def assemble(request: Request) -> Assembly:
     # What the user named is read first, so that a mistake in it shows at once.
+    own.check_test_names(request.add_test)
     added = [row for path in request.add_train for row in own.read(path, test=False)]
     added += [row for path in request.add_test for row in own.read(path, test=True)]
     corrections = _corrections(request.corrections) if request.corrections else {}
@@ -48,10 +51,13 @@ def assemble(request: Request) -> Assembly:
     romansh = {part: table for part, table in texts.items() if part.config not in NOT_ROMANSH}
     twins = _masked_twins(romansh, model_masker or LexiconMasker(lexicon))
     sources = {row.source for row in rows} | {*material.lexicon_sources}
+    notes = material.notes + _losses(added, selection.rows)
+    if corrections:
+        notes.append(f"Labels corrected: {len(corrections):,}.")
     facts = {
         "edition": request.edition,
         "masker": model_masker.name if model_masker else LexiconMasker.name,
-        "notes": material.notes + _losses(added, selection.rows),
+        "notes": notes,
         "dropped": dict(selection.dropped + wild_dropped),
         "sources": [asdict(s) for s in sorted(sources, key=attrgetter("name", "license"))],
         "lexicon_sources": [source.name for source in material.lexicon_sources],
@@ -59,12 +65,13 @@ def assemble(request: Request) -> Assembly:
         "counts": {"/".join(part): _counts(table) for part, table in texts.items()},
     }
     tables = romansh | twins | {LEXICON: lexicon} | texts
-    return Assembly(tables, _reading_order(as_read, selection.rows), facts)
+    licences = licence_text(sources, material.notices)
+    return Assembly(tables, _reading_order(as_read, selection.rows), facts, licences)
 
 
 def _corrections(path: Path) -> dict[str, str]:
     return {
-        row_id: parse_label(label, where)
+        row_id: parse_benchmark_label(label, where)
         for where, (row_id, label) in records(path, ["id"], ["label"])
     }
 

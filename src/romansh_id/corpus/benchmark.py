@@ -10,15 +10,17 @@ import pandas as pd
 from datasets import ClassLabel, Features, Value
 from pyarrow import Table, parquet
 
+from romansh_id.corpus.masking import LexiconMasker
 from romansh_id.corpus.rows import NOT_ROMANSH, Part
 from romansh_id.errors import InputError
-from romansh_id.labels import CLASSES, VARIETIES
+from romansh_id.labels import CLASSES, VARIETIES, parse_label
 from romansh_id.storage.atomic import replacing
 from romansh_id.storage.versioned import read_versioned
 
 # Format 1 held labels as strings, and had no reading order.
 FORMAT = 2
 BUILD = "build.json"
+LICENSE = "LICENSE"
 MASKED = "-masked"
 OWN_TEST = "test-own-"  # how the config of a user's test set begins
 
@@ -49,6 +51,16 @@ class Benchmark:
         return all((self.folder / path).is_file() for path in self.paths)
 
     @property
+    def is_plain(self) -> bool:
+        """The open edition with nothing added or changed: the one that the release is made of."""
+        default_masker = self.info["masker"] == LexiconMasker.name
+        return self.edition == "open" and default_masker and not self.info["notes"]
+
+    @property
+    def has_reading_order(self) -> bool:
+        return "reading_order" in self.info and (self.folder / self.info["reading_order"]).is_file()
+
+    @property
     def tests(self) -> list[str]:
         """Every config that has a test split."""
         return [config for config, splits in self.files.items() if "test" in splits]
@@ -64,7 +76,7 @@ class Benchmark:
 
     def in_reading_order(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Held-out Romansh rows in the order in which their sources have them."""
-        if "reading_order" not in self.info:
+        if not self.has_reading_order:
             raise InputError(f"{self.folder} has no reading order: run build_dataset.py again")
         order = pd.Index(self._read(self.info["reading_order"]).id)
         return rows.iloc[order.get_indexer(rows.id).argsort()].reset_index(drop=True)
@@ -90,6 +102,12 @@ def class_names(config: str, counts: Mapping[str, Mapping[str, int]]) -> Sequenc
         if part.startswith(f"{config}/") and not by_label.keys() <= set(VARIETIES):
             return CLASSES
     return VARIETIES
+
+
+def parse_benchmark_label(value: str, where: str) -> str:
+    """A tag or a name, or the number that `load_dataset` gives for it."""
+    by_number = {str(number): label for number, label in enumerate(CLASSES)}
+    return by_number.get(value) or parse_label(value, where)
 
 
 def write_tables(

@@ -2,17 +2,24 @@
 
 import csv
 import os
+import sys
+import time
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
 import pooch
+from requests import HTTPError
+from urllib3.exceptions import InvalidHeader
+from urllib3.util import Retry
 
 from romansh_id.errors import InputError
 
 ORIGIN = "https://raw.githubusercontent.com/"
 _TIMEOUT = (3, 60)  # seconds to connect, and to wait for data
+_ATTEMPTS = 3
+_LONGEST_WAIT = 600  # seconds
 
 
 class Pin(NamedTuple):
@@ -59,15 +66,35 @@ def _download(base: str, pin: Pin) -> Path:
         env="ROMANSH_ID_CACHE",
         base_url=base,
         registry={pin.path: pin.sha256},
-        retry_if_failed=2,
     )
     pooch.get_logger().setLevel("WARNING")
+    downloader = pooch.HTTPDownloader(progressbar=True, timeout=_TIMEOUT)
+    attempt = 1
+    while True:
+        try:
+            return Path(cache.fetch(pin.path, downloader=downloader))
+        except OSError as error:
+            problem, wait = _problem_and_wait(error)
+            if attempt == _ATTEMPTS or wait > _LONGEST_WAIT:
+                raise InputError(
+                    f"could not download {base}{pin.path} ({problem}). What has arrived is kept, "
+                    "so running this again resumes. Or name a mirror with --mirror DIR_OR_URL or "
+                    "ROMANSH_ID_MIRROR, or work offline with --edition sample."
+                ) from error
+            print(f"{base}: {problem}. Trying again in {wait:.0f} s.", file=sys.stderr)
+            time.sleep(wait)
+            attempt += 1
+        except ValueError as error:
+            raise InputError(f"{base}{pin.path} is not the pinned file: {error}") from error
+
+
+def _problem_and_wait(error: OSError) -> tuple[str, float]:
+    """What went wrong, and the seconds to wait: as many as the server asks for, or else one."""
+    if not isinstance(error, HTTPError) or error.response is None:
+        return type(error).__name__, 1
+    status = f"HTTP {error.response.status_code} {error.response.reason}"
     try:
-        return Path(cache.fetch(pin.path, downloader=pooch.HTTPDownloader(True, timeout=_TIMEOUT)))
-    except ValueError as error:
-        raise InputError(f"{base}{pin.path} is not the pinned file: {error}") from error
-    except OSError as error:
-        raise InputError(
-            f"could not download {base}{pin.path} ({type(error).__name__}). Name a mirror with "
-            "--mirror DIR_OR_URL or ROMANSH_ID_MIRROR, or work offline with --edition sample."
-        ) from error
+        wait = Retry().parse_retry_after(error.response.headers.get("Retry-After", ""))
+    except InvalidHeader:
+        return status, 1
+    return f"{status}, and the server asks to wait {wait:.0f} s", wait

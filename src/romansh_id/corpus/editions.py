@@ -1,11 +1,12 @@
 """Which sources make up each edition of the benchmark."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 
 from romansh_id.corpus.download import Upstream
+from romansh_id.corpus.licences import notices
 from romansh_id.corpus.rows import FOREIGN, Entry, Row, Source
 from romansh_id.corpus.sources import (
     faker_names,
@@ -34,8 +35,8 @@ class Request:
 
     edition: str = "open"
     mirror: str | None = None
-    add_train: Iterable[Path] = ()
-    add_test: Iterable[Path] = ()
+    add_train: Sequence[Path] = ()
+    add_test: Sequence[Path] = ()
     corrections: Path | None = None
     masker: str | None = None  # a token-classification model, or None for the lexicon
     quotidiana: str = quotidiana.HUB_ID
@@ -51,6 +52,7 @@ class Material:
     wild_rows: Iterable[Row]
     entries: Iterable[Entry]
     lexicon_sources: list[Source]
+    notices: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
 
@@ -60,7 +62,7 @@ def _open(request: Request) -> Material:
     rows = chain.from_iterable(reader.read(upstream) for reader in readers)
     entries = chain(hunspell.read(upstream), unilex.read(upstream))
     wild_rows = chain(sphinx.read(upstream), faker_names.read(upstream), geonames.read(upstream))
-    return Material(rows, wild_rows, entries, [hunspell.SOURCE, unilex.SOURCE])
+    return Material(rows, wild_rows, entries, [hunspell.SOURCE, unilex.SOURCE], notices(upstream))
 
 
 def _paper(request: Request) -> Material:

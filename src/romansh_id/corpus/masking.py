@@ -21,7 +21,7 @@ class Masker(Protocol):
     name: str
 
     def names(self, texts: Sequence[str]) -> Iterable[Spans]:
-        """Where each text's names start and end."""
+        """Where the words of each text's names start and end, in order."""
 
 
 def mask(masker: Masker, texts: Sequence[str]) -> list[str]:
@@ -32,13 +32,12 @@ def _masked(text: str, spans: Spans) -> str:
     """Names with only a space or hyphen between them become one mask."""
     pieces: list[str] = []
     done = 0
-    for start, end in sorted(spans):
-        name = text[start:end]  # some tokenisers count the space before a word
-        start, end = end - len(name.lstrip()), start + len(name.rstrip())
-        if start < end:
-            if not pieces or text[done:start].strip(" -"):
-                pieces += [text[done:start], MASK]
-            done = max(done, end)
+    for start, end in spans:
+        between = text[done:start]
+        continues_a_name = pieces and not between.strip(" -")
+        if not continues_a_name:
+            pieces += [between, MASK]
+        done = end
     return "".join([*pieces, text[done:]])
 
 
@@ -51,9 +50,9 @@ class LexiconMasker:
         romansh = lexicon[lexicon.language.isin(VARIETIES)]
         spelling = romansh.word.str.lower()
         uses = romansh["count"] + romansh.in_dictionary
-        lower = uses.where(spelling == romansh.word, 0).groupby(spelling).sum()
-        share = 1 - lower / uses.groupby(spelling).sum()
-        self._ordinary = set(share.index[share < _NAME_SHARE].tolist())
+        in_lower_case = uses.where(spelling == romansh.word, 0).groupby(spelling).sum()
+        capitalised = 1 - in_lower_case / uses.groupby(spelling).sum()
+        self._ordinary = set(capitalised.index[capitalised < _NAME_SHARE].tolist())
 
     def names(self, texts: Sequence[str]) -> Iterable[Spans]:
         return map(self._names, texts)
@@ -66,7 +65,8 @@ class LexiconMasker:
                 continue
             if word[0].isupper() and len(word) > 1 and word[-1] not in APOSTROPHES:
                 opening = not previous or _OPENS_SENTENCE.search(text, previous, token.start())
-                if not (opening or word.isupper()) or word.lower() not in self._ordinary:
+                capital_says_nothing = opening or word.isupper()
+                if not (capital_says_nothing and word.lower() in self._ordinary):
                     spans.append(token.span())
             previous = token.end()
         return spans

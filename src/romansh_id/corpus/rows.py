@@ -1,7 +1,6 @@
 """What a source reader yields."""
 
 import hashlib
-import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,7 +8,6 @@ RESTRICTED = "restricted"
 OWN = "own"  # the domain of a user's rows
 NO_LANGUAGE = "zxx"  # the language of code and of names
 SPLITS = ("test", "validation", "train")
-_SHAREABLE = re.compile(r"(cc[- ]?(0|by)|apache|mit|bsd|odc|odbl|unicode|public domain)\b", re.I)
 
 
 class Part(NamedTuple):
@@ -85,13 +83,3 @@ def split_of(document: str, held_out_percent: int = 10) -> str:
 
 def foreign_part(document: str) -> Part:
     return Part(FOREIGN, split_of(document))
-
-
-def is_restricted(license: str) -> bool:
-    """Any licence that is not known to allow sharing."""
-    return not _SHAREABLE.match(license)
-
-
-def is_non_commercial(license: str) -> bool:
-    spelling = license.upper().replace(" ", "-").replace("_", "-")
-    return "NC" in spelling.split("-") or "NONCOMMERCIAL" in spelling.replace("-", "")

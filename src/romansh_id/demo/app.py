@@ -11,7 +11,6 @@ import gradio as gr
 from romansh_id.corpus.benchmark import BUILD, Benchmark
 from romansh_id.demo import files, scores, texts
 from romansh_id.demo.uploads import KEPT_SECONDS, LARGEST_MB
-from romansh_id.engine.weights import EMBEDDED, read_config
 from romansh_id.evaluation.leaderboard import Leaderboard
 from romansh_id.evaluation.workspace import Workspace
 from romansh_id.identifier import identify
@@ -20,14 +19,13 @@ from romansh_id.storage.hub import locate
 
 def _figures(folder: Path) -> tuple[Leaderboard, Callable[[], Benchmark]]:
     """On the Hub, results lie beside `app.py` and the rows in the dataset's own repository."""
-    signature = read_config(EMBEDDED)["signature"]
     if (folder / "links.json").is_file():
         name = json.loads((folder / "links.json").read_bytes())["dataset"]
-        board = Leaderboard(folder.glob("results/*.json"), signature)
-        needed = [BUILD, "data/*/test-*.parquet"]
+        board = Leaderboard.read(folder.glob("leaderboard/*.json"))
+        needed = [BUILD, "data/*/test-*.parquet", "data/reading-order-*"]
         return board, lambda: Benchmark(locate(name, None, needed, "dataset"))
     project = folder.parent
-    board = Workspace.for_edition(project, "open").leaderboard(signature)
+    board = Workspace.for_edition(project, "open").leaderboard()
     return board, lambda: Workspace.find(project).benchmark()
 
 

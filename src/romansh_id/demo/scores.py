@@ -9,7 +9,7 @@ import pandas as pd
 from romansh_id.corpus.benchmark import Benchmark
 from romansh_id.demo.uploads import uploaded
 from romansh_id.errors import InputError
-from romansh_id.evaluation import report, results
+from romansh_id.evaluation import report, results, scoring
 from romansh_id.evaluation.leaderboard import Leaderboard
 from romansh_id.evaluation.predictions_file import read_answers
 
@@ -31,7 +31,7 @@ def leaderboard_tab(board: Leaderboard, benchmark: Callable[[], Benchmark]) -> N
                 data = benchmark()
             except InputError as error:
                 raise InputError("The benchmark's rows are not available to this demo.") from error
-            result = results.evaluate_answers(data, "yours", "", read_answers(path, data))
+            result = scoring.evaluate_answers(data, "yours", "", read_answers(path, data))
         return _html(report.overall(result))
 
     if board.entries:

@@ -1,7 +1,6 @@
 """How well a masker finds names, estimated without a labelled set of them."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 
 from romansh_id.corpus.masking import Masker
@@ -17,15 +16,17 @@ def estimate(masker: Masker, english: Sequence[str], romansh: Sequence[str]) -> 
     A shared name is capitalised inside an English sentence and spelt the same in Romansh. Names
     that were translated count as mistakes, so the precision is a lower bound.
     """
-    counts: Counter[tuple[bool, bool]] = Counter()
+    names_found = names_in_all = masked_in_all = 0
     for source, text, spans in zip(english, romansh, masker.names(romansh), strict=True):
         inside = (word for sentence in sentences(source) for word in _TOKEN.findall(sentence)[1:])
         names = {word for word in inside if word[0].isupper() and not word.isupper()}
         for token in _TOKEN.finditer(text):
-            masked = any(start <= token.start() < end for start, end in spans)
-            counts[token[0] in names, masked] += 1
-    found = counts[True, True]
+            is_name = token[0] in names
+            is_masked = any(start <= token.start() < end for start, end in spans)
+            names_in_all += is_name
+            masked_in_all += is_masked
+            names_found += is_name and is_masked
     return {
-        "precision": found / max(found + counts[False, True], 1),
-        "recall": found / max(found + counts[True, False], 1),
+        "precision": names_found / max(masked_in_all, 1),
+        "recall": names_found / max(names_in_all, 1),
     }

@@ -2,9 +2,11 @@
 
 import pandas as pd
 
-from romansh_id.evaluation.leaderboard import percent, with_interval
+from romansh_id.evaluation.figures import percent, with_interval
+from romansh_id.evaluation.held_out import SENTENCE_WORDS, main_tests
+from romansh_id.evaluation.leaderboard import Leaderboard
 from romansh_id.evaluation.metric import AVERAGING
-from romansh_id.evaluation.results import SENTENCE_WORDS, Result, main_tests
+from romansh_id.evaluation.results import Result
 from romansh_id.labels import NAMES
 
 _GROUPS = {"all": "all", "near": "near relatives", "unseen": "languages not in training"}
@@ -18,6 +20,9 @@ def overall(result: Result) -> pd.DataFrame:
             "Accuracy": with_interval(scores, "accuracy"),
             "Macro-F1": with_interval(scores, "macro_f1"),
             "Weighted F1": percent(scores["weighted_f1"]),
+            "Accuracy among the six": with_interval(
+                result["among_six"]["scores"].get(config), "accuracy"
+            ),
         }
         for config, scores in result["scores"].items()
     )
@@ -44,5 +49,15 @@ def remarks(result: Result) -> str:
 
 
 def as_text(result: Result) -> str:
-    tables = [table for table in (overall(result), per_label(result)) if len(table)]
-    return "\n\n".join([*(table.to_string(index=False) for table in tables), remarks(result)])
+    parts = []
+    if result["scores"]:
+        tables = [table for table in (overall(result), per_label(result)) if len(table)]
+        parts += [*(table.to_string(index=False) for table in tables), remarks(result)]
+    board = Leaderboard([result])
+    for heading, table in {
+        "Romansh or not: percent found, and false hits in 10,000": board.romansh_or_not(),
+        "Context: errors among the six, in percent": board.context(),
+    }.items():
+        if len(table):
+            parts.append(f"{heading}\n{table.to_string(index=False)}")
+    return "\n\n".join(parts)

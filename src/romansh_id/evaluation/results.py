@@ -1,132 +1,91 @@
-"""One system's scores on one build of the benchmark, as a small JSON document."""
+"""One system's scores, as a small JSON document. `scoring.py` fills it.
+
+system, training_data   its name, and what it learned from
+signature, test_sets    the build that it was scored on, and the file of each test set
+scores, snippets        by its default call: per config, and per snippet length
+among_six               the same two, when it chooses among the six varieties
+romansh_or_not, context the other tracks; empty where it lacks the answers for them
+"""
 
 import json
 import re
-from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from romansh_id.corpus.benchmark import MASKED, Benchmark
-from romansh_id.corpus.rows import FOREIGN, NOT_ROMANSH
-from romansh_id.corpus.wording import snippets
-from romansh_id.evaluation.metric import VarietyMetric
-from romansh_id.evaluation.significance import intervals
-from romansh_id.labels import NAMES, VARIETIES, parse_label
+from romansh_id.corpus.benchmark import OWN_TEST, Files, signature_of
+from romansh_id.corpus.rows import NOT_ROMANSH, WILD
+from romansh_id.evaluation.held_out import ranked_tests
+from romansh_id.labels import NAMES, VARIETIES
 from romansh_id.storage.atomic import write_text
 from romansh_id.storage.versioned import read_versioned
 
 # Raise this when a stored result would be read differently, and keep reading the older formats.
-FORMAT = 1
-SNIPPET_LENGTHS = (1, 2, 3, 5, 8, 12)
-SENTENCE_WORDS = 5  # foreign texts count towards the rate from this length
-NEAR_RELATIVES = ("lld", "fur", "lmo", "oc")
-SLICES = {"1-4": 4, "5-9": 9, "10-19": 19, "20+": float("inf")}
+FORMAT = 2
+_STARTS_A_LINE = re.compile(r'"[\w-]+":\{"rows"|"(snippets|among_six|romansh_or_not|context)":')
 
 Result = dict[str, Any]
-Predict = Callable[[list[str]], Sequence[str]]
 
 
-def main_tests(configs: Sequence[str]) -> list[str]:
-    return [
-        config for config in configs if config not in NOT_ROMANSH and not config.endswith(MASKED)
-    ]
+def save(result: Result, path: Path) -> None:
+    write_text(path, as_json(result))
 
 
-def romansh_test_rows(benchmark: Benchmark) -> pd.DataFrame:
-    return pd.concat(benchmark.table(config, "test") for config in main_tests(benchmark.tests))
+def as_json(result: Result) -> str:
+    """One config a line: small, and readable in a diff."""
+    return _STARTS_A_LINE.sub(r"\n\g<0>", json.dumps(result, separators=(",", ":"))) + "\n"
 
 
-def cut(rows: pd.DataFrame, length: int) -> pd.DataFrame:
-    """The rows' snippets. Those that several varieties share stay, so no system gets all right."""
-    pieces = rows.assign(text=[snippets(text, length) for text in rows.text])
-    return pieces.explode("text", ignore_index=True).dropna(subset="text")
+def load(path: Path) -> Result:
+    """Format 1 has the default call alone, which then stands for the choice among the six too."""
+    result = read_versioned(path, FORMAT, "a result file")
+    among_six = {"scores": result["scores"], "snippets": result["snippets"]}
+    return {"test_sets": {}, "among_six": among_six, "romansh_or_not": {}, "context": {}} | result
 
 
-def evaluate_system(benchmark: Benchmark, name: str, note: str, predict: Predict) -> Result:
-    def answer(rows: pd.DataFrame) -> list[str]:
-        return [parse_label(label, name) for label in predict(rows.text.tolist())]
-
-    answers = {config: answer(benchmark.table(config, "test")) for config in benchmark.tests}
-    result = evaluate_answers(benchmark, name, note, answers)
-    rows = romansh_test_rows(benchmark)
-    for length in SNIPPET_LENGTHS:
-        if len(short := cut(rows, length)):
-            result["snippets"][str(length)] = float((short.label == answer(short)).mean())
-    return result
+def test_sets(files: Files) -> dict[str, str]:
+    """A file is named after its rows, so the same name means the same test set."""
+    return {config: splits["test"] for config, splits in files.items() if "test" in splits}
 
 
-def evaluate_answers(
-    benchmark: Benchmark, name: str, note: str, answers: Mapping[str, list[str]]
-) -> Result:
-    """`answers` has, for some configs, a label for each test row in order."""
-    scores = {}
-    for config, labels in answers.items():
-        rows = benchmark.table(config, "test").assign(answer=labels)
-        rows["right"] = rows.label == rows.answer
-        scores[config] = _scores(rows)
-        if config == FOREIGN:
-            scores[config] |= romansh_rates(rows, benchmark)
-        elif not config.endswith(MASKED):
-            scores[config]["right_by_document"] = rows.groupby("document").right.sum().tolist()
-    return {
-        "format": FORMAT,
-        "system": name,
-        "training_data": note,
-        "signature": benchmark.signature,
-        "scores": scores,
-        "snippets": {},
+def comparable(result: Result, files: Files) -> Result | None:
+    """As much of a result as rests on test sets that a build with these files has unchanged."""
+    scored_on = result["test_sets"] or _test_sets_of_format_1(result["signature"], files)
+    current = test_sets(files)
+    unchanged = {config for config, path in current.items() if scored_on.get(config) == path}
+    ranked = set(ranked_tests(current))
+    same_romansh = ranked <= unchanged and ranked == set(ranked_tests(scored_on))
+    same_foreign = current.keys() & NOT_ROMANSH <= unchanged
+
+    def kept(call: dict[str, Any]) -> dict[str, Any]:
+        scores = {config: row for config, row in call["scores"].items() if config in unchanged}
+        return {"scores": scores, "snippets": call["snippets"] if same_romansh else {}}
+
+    result = {
+        **result,
+        **kept(result),
+        "test_sets": current,
+        "among_six": kept(result["among_six"]),
+        "romansh_or_not": result["romansh_or_not"] if same_romansh and same_foreign else {},
+        "context": result["context"] if same_romansh else {},
     }
+    return result if result["scores"] or result["romansh_or_not"] else None
 
 
-def _lengths(rows: pd.DataFrame) -> pd.Series:
-    return rows.text.str.split().map(len)
-
-
-def _scores(rows: pd.DataFrame) -> dict[str, Any]:
-    scores = VarietyMetric().compute(
-        predictions=rows.answer.tolist(), references=rows.label.tolist()
-    )
-    slices = pd.cut(_lengths(rows), [0, *SLICES.values()], labels=list(SLICES))
-    return scores | {
-        "intervals": intervals(rows.document, rows.label, rows.answer),
-        "by_length": {
-            name: [int(right.sum()), len(right)] for name, right in rows.right.groupby(slices)
-        },
-    }
-
-
-def romansh_rates(rows: pd.DataFrame, benchmark: Benchmark) -> dict[str, Any]:
-    """How often the `answer` for a foreign sentence is a variety of Romansh."""
-    rows = rows[_lengths(rows) >= SENTENCE_WORDS]
-    called = rows.answer.isin(VARIETIES)
-    seen = {*benchmark.info["counts"].get(f"{FOREIGN}/train", [])}
-    groups = {
-        "all": called,
-        "near": called[rows.language.isin(NEAR_RELATIVES)],
-        "unseen": called[~rows.language.isin(seen)],
-    }
-    return {
-        "called_romansh": {name: float(got.mean()) for name, got in groups.items() if len(got)},
-        "called_romansh_by_language": called.groupby(rows.language).mean().round(5).to_dict(),
-    }
+def _test_sets_of_format_1(signature: str, files: Files) -> dict[str, str]:
+    """It names only its build. That may be this one, or this one before configs were added."""
+    for added in [(), (WILD,), (WILD, OWN_TEST)]:
+        earlier = {config: files[config] for config in files if not config.startswith(added)}
+        if signature_of(earlier) == signature:
+            return test_sets(earlier)
+    return {}
 
 
 def confusion(result: Result, config: str) -> pd.DataFrame:
-    """Counts by true label and answer, with all that is not Romansh in one column."""
+    """The default call's counts by true label and answer, with all that is not Romansh as one."""
     per_label = result["scores"][config]["per_label"]
     counts = pd.DataFrame([row["answers"] for row in per_label.values()], index=list(per_label))
     table = counts.reindex(columns=list(VARIETIES)).rename(columns=NAMES)
     table["Not Romansh"] = counts.sum(axis=1) - table.sum(axis=1)
     return table.rename(index=NAMES).fillna(0).astype(int)
-
-
-def save(result: Result, path: Path) -> None:
-    """One config a line: small, and readable in a diff."""
-    text = json.dumps(result, separators=(",", ":"))
-    write_text(path, re.sub(r'("[\w-]+":\{"rows"|"snippets":)', r"\n\1", text) + "\n")
-
-
-def load(path: Path) -> Result:
-    return read_versioned(path, FORMAT, "a result file")

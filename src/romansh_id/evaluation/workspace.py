@@ -1,12 +1,17 @@
-"""Where a run's files go. Only a real benchmark in `dataset/` can reach the released ones."""
+"""Where a run's files go. Only the plain open edition in `dataset/` reaches the released ones."""
 
 import json
 from dataclasses import dataclass
 from pathlib import Path
 
 from romansh_id.corpus.benchmark import BUILD, Benchmark
+from romansh_id.engine.weights import CONFIG
 from romansh_id.errors import InputError
+from romansh_id.evaluation import results
+from romansh_id.evaluation.held_out import main_tests
 from romansh_id.evaluation.leaderboard import Leaderboard
+from romansh_id.evaluation.learned import LEARNED
+from romansh_id.evaluation.results import Result
 
 EVALUATION = "evaluation.json"
 SAMPLE = "sample"
@@ -37,9 +42,13 @@ class Workspace:
 
     @property
     def home(self) -> Path:
-        if self.dataset.name == "dataset":
-            return self.dataset.parent
-        return self.dataset.with_name(f"{self.dataset.name}-run")
+        """The folder for `model/` and `results/`."""
+        if self.dataset.name != "dataset":
+            return self.dataset.with_name(f"{self.dataset.name}-run")
+        is_custom = (self.dataset / BUILD).is_file() and not self.benchmark().is_plain
+        if is_custom and self.dataset.parent == self.project:
+            return self.project / "build" / "custom"
+        return self.dataset.parent
 
     @property
     def is_release(self) -> bool:
@@ -49,17 +58,39 @@ class Workspace:
     def model(self) -> Path:
         return self.home / "model"
 
-    def results(self, signature: str) -> Path:
-        return self.home / "results" / signature
+    def result_file(self, name: str) -> Path:
+        return self.home / "results" / self.benchmark().signature / f"{name}.json"
 
     def benchmark(self) -> Benchmark:
         return Benchmark(self.dataset)
 
-    def result_files(self, signature: str) -> list[Path]:
-        return [*self.model.glob(EVALUATION), *sorted(self.results(signature).glob("*.json"))]
+    def leaderboard(self) -> Leaderboard:
+        """Its results and the release's, as far as they hold for this build.
 
-    def leaderboard(self, signature: str) -> Leaderboard:
-        return Leaderboard(self.result_files(signature), signature)
+        Of two with one name, its own counts, and then the one that was scored on this very build.
+        """
+        benchmark = self.benchmark()
+        found: list[Result] = []
+        for home in dict.fromkeys([self.project, self.home]):
+            paths = [*sorted(home.glob("results/*/*.json")), *home.glob(f"model/{EVALUATION}")]
+            stored = [results.load(path) for path in paths]
+            found += sorted(stored, key=lambda result: result["signature"] == benchmark.signature)
+        comparable = [results.comparable(result, benchmark.files) for result in found]
+        return Leaderboard(result for result in comparable if result)
+
+
+def model_files(folder: Path) -> set[str]:
+    """The files that training wrote into a model's folder, by its own record."""
+    if not (folder / EVALUATION).is_file():
+        return set()
+    result = results.load(folder / EVALUATION)
+    pictures = [confusion_picture(config) for config in main_tests(result["scores"])]
+    names = ["README.md", CONFIG, EVALUATION, LEARNED, *result["sha256"], *pictures]
+    return {name for name in names if (folder / name).is_file()}
+
+
+def confusion_picture(config: str) -> str:
+    return f"confusion-{config}.png"
 
 
 def check_output_folder(folder: Path, description: str, edition: str) -> None:
@@ -73,5 +104,8 @@ def check_output_folder(folder: Path, description: str, edition: str) -> None:
             ) from error
         if edition == SAMPLE and held != SAMPLE:
             raise InputError(f"{folder} holds the {held} edition, and the sample never replaces it")
-    elif folder.is_dir() and any(p.name != "data" and p.name[0] != "." for p in folder.iterdir()):
-        raise InputError(f"{folder} holds other files: choose a new or empty folder")
+    elif folder.is_dir():
+        # A build that was cut short leaves `data/`, and only ever adds files of its own to it.
+        visible = {path.name for path in folder.iterdir() if not path.name.startswith(".")}
+        if visible - {"data"}:
+            raise InputError(f"{folder} holds other files: choose a new or empty folder")

@@ -7,17 +7,20 @@ from typing import Any
 import pandas as pd
 from huggingface_hub import DatasetCardData, EvalResult, ModelCardData
 
-from romansh_id.corpus.benchmark import class_names
+from romansh_id.corpus.benchmark import LICENSE, class_names
 from romansh_id.corpus.rows import FOREIGN, LEXICON, NOT_ROMANSH, WILD
 from romansh_id.engine.weights import read_config
 from romansh_id.evaluation import report, results
+from romansh_id.evaluation.figures import percent
+from romansh_id.evaluation.held_out import main_tests
 from romansh_id.evaluation.leaderboard import Leaderboard
-from romansh_id.evaluation.results import main_tests
-from romansh_id.evaluation.workspace import EVALUATION
+from romansh_id.evaluation.workspace import EVALUATION, confusion_picture
 from romansh_id.labels import NAMES, VARIETIES
 from romansh_id.release.markdown import render
 
-Links = Mapping[str, str]  # repository ids by kind, known once there is a namespace
+# Repository ids by "dataset", "model", "page" and "space", known once there is a namespace.
+Links = Mapping[str, str]
+PACKAGE = "romansh-id.zip"  # in the model's repository, for pip
 
 _LANGUAGES: dict[str, Any] = {"language": ["rm"], "language_bcp47": list(VARIETIES)}
 _TAGS = ["language-identification", "romansh"]
@@ -31,14 +34,10 @@ def dataset_card(info: dict[str, Any], board: Leaderboard, links: Links) -> str:
         pretty_name=f"Romansh variety identification ({info['edition']} edition)",
         license="other",
         license_name="per-source",
+        license_link=LICENSE,
         task_categories=["text-classification"],
         tags=_TAGS,
-        configs=[
-            {"config_name": config}
-            | ({"default": True} if config == "train" else {})
-            | {"data_files": [{"split": split, "path": path} for split, path in splits.items()]}
-            for config, splits in info["files"].items()
-        ],
+        configs=[_config(config, splits) for config, splits in info["files"].items()],
         dataset_info=[
             {"config_name": config, "features": _features(config, info)}
             for config in info["files"]
@@ -51,6 +50,7 @@ def dataset_card(info: dict[str, Any], board: Leaderboard, links: Links) -> str:
         "dataset.md",
         metadata=data.to_yaml(),
         info=info,
+        edition=info["edition"],
         counts=_counts(info, romansh).T.rename(columns=NAMES).reset_index(names="Split"),
         foreign=_counts(info, [FOREIGN]).reset_index(names="Language"),
         wild=_counts(info, [WILD]).reset_index(names="Kind"),
@@ -58,6 +58,14 @@ def dataset_card(info: dict[str, Any], board: Leaderboard, links: Links) -> str:
         board=board,
         links=links,
     )
+
+
+def _config(name: str, paths: Mapping[str, str]) -> dict[str, Any]:
+    config: dict[str, Any] = {"config_name": name}
+    if name == "train":
+        config["default"] = True
+    config["data_files"] = [{"split": split, "path": path} for split, path in paths.items()]
+    return config
 
 
 def _counts(info: dict[str, Any], configs: list[str]) -> pd.DataFrame:
@@ -79,9 +87,10 @@ def model_card(folder: Path, board: Leaderboard, links: Links) -> str:
     data = ModelCardData(
         model_name=result["system"],
         license=config["license"],
-        library_name="sklearn",
+        # For "sklearn" the Hub would show a snippet that no longer runs, and count no downloads.
+        library_name="romansh-id",
         pipeline_tag="text-classification",
-        tags=[*_TAGS, "skops"],
+        tags=[*_TAGS, "scikit-learn"],
         datasets=[links["dataset"]] if links else None,
         eval_results=[
             EvalResult(
@@ -104,8 +113,31 @@ def model_card(folder: Path, board: Leaderboard, links: Links) -> str:
         metadata=data.to_yaml(),
         config=config,
         result=result,
-        tests=tests,
+        edition=config["edition"],
+        pictures={test: confusion_picture(test) for test in tests},
+        bare_file=_bare_file(result.get("skops", {})),
+        channels=_channels(config.get("channel_weights", {})),
+        package=PACKAGE,
         report=report,
         board=board,
         links=links,
+    )
+
+
+def _bare_file(figures: Mapping[str, Mapping[str, float]]) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "Test set": config,
+            "Accuracy among the six": percent(row["accuracy_among_six"]),
+            "Same variety as the package": percent(row["agreement_among_six"], 2),
+            "Accuracy of `predict`": percent(row["accuracy"]),
+            "Same label as the package": percent(row["agreement"], 2),
+        }
+        for config, row in figures.items()
+    )
+
+
+def _channels(weights: Mapping[str, float]) -> pd.DataFrame:
+    return pd.DataFrame(
+        {"Channel": name, "Weight": f"{weight:+.3f}"} for name, weight in weights.items()
     )

@@ -10,23 +10,23 @@ import pandas as pd
 
 from romansh_id.storage.atomic import write_text
 
-_ACTIVE = re.compile(r"[|<>\[\]\\$*]")
+_ACTIVE = re.compile(r"[|>\[\]\\$*]|<(?!0\.)")  # "<0.001" opens no tag
 _BLOCK = re.compile(r"(<!-- generated: ([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
 def inert(text: object) -> str:
     """Users' names and notes stay text in a table."""
-    return _ACTIVE.sub(lambda mark: f"&#{ord(mark[0])};", " ".join(str(text).split())).replace(
-        "&#60;0.", "<0."
-    )
+    one_line = " ".join(str(text).split())
+    return _ACTIVE.sub(lambda mark: f"&#{ord(mark[0])};", one_line)
 
 
 def table(frame: pd.DataFrame) -> str:
-    rules = [
-        "--:" if frame[c].astype(str).str.fullmatch(r"[^A-Za-z]*").all() else "---" for c in frame
-    ]
-    rows = [map(inert, frame.columns), rules, *(map(inert, row) for row in frame.to_numpy())]
-    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    """Columns without letters are aligned right."""
+    has_letters = [frame[column].astype(str).str.contains("[A-Za-z]").any() for column in frame]
+    rules = ["---" if is_text else "--:" for is_text in has_letters]
+    header = [inert(column) for column in frame.columns]
+    body = [[inert(cell) for cell in row] for row in frame.to_numpy()]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in [header, rules, *body])
 
 
 def render(template: str, **values: Any) -> str:

@@ -3,10 +3,13 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from romansh_id.evaluation.leaderboard import FOREIGN_TEXT, Leaderboard
 from romansh_id.evaluation.results import Result, confusion
+from romansh_id.evaluation.romansh_track import ROMANSH
 from romansh_id.labels import NAMES
 from romansh_id.storage.atomic import replacing
 
@@ -22,7 +25,7 @@ def confusion_matrix(result: Result, config: str, path: Path) -> None:
     figure = Figure((5.4, 4.2), layout="constrained")
     axes = figure.subplots()
     axes.imshow(shares**0.5, cmap="Blues", vmin=0, vmax=1)  # the root lets rare errors show
-    for (row, column), count in pd.DataFrame(counts.to_numpy()).stack().items():
+    for (row, column), count in np.ndenumerate(counts.to_numpy()):
         colour = "white" if shares[row, column] > 0.4 else "black"
         axes.text(column, row, count or "", ha="center", va="center", color=colour)
     axes.set_xticks(range(counts.shape[1]), counts.columns, rotation=35, ha="right")
@@ -35,12 +38,33 @@ def accuracy_by_length(results: Mapping[str, Result], path: Path) -> None:
     figure = Figure((6.4, 4), layout="constrained")
     axes = figure.subplots()
     for name, result in results.items():
-        lengths = list(map(int, result["snippets"]))
-        axes.plot(lengths, [100 * v for v in result["snippets"].values()], "o-", label=name)
+        snippets = result["among_six"]["snippets"]
+        lengths = [int(length) for length in snippets]
+        axes.plot(lengths, [100 * accuracy for accuracy in snippets.values()], "o-", label=name)
         axes.set_xticks(lengths)
-    axes.set(xlabel="words in the snippet", ylabel="accuracy (%)", ylim=(None, 100))
+    axes.set(xlabel="words in the snippet", ylabel="accuracy among the six (%)", ylim=(None, 100))
     axes.grid(alpha=0.3)
     axes.legend()
+    _save(figure, path)
+
+
+def romansh_or_not(board: Leaderboard, path: Path) -> None:
+    """Each system's curve, and a dot where its default lies."""
+    figure = Figure((10, 4), layout="constrained")
+    panels = figure.subplots(1, len(FOREIGN_TEXT), sharey=True)
+    for axes, (config, title) in zip(panels, FOREIGN_TEXT.items(), strict=True):
+        for name, track in board.detectors().items():
+            if curve := track.get("curves", {}).get(config):
+                found = [100 * share for share in curve.values()]
+                [line] = axes.plot([int(hits) for hits in curve], found, label=name)
+                default = {
+                    group: hits / rows for group, (hits, rows) in track["default"].items() if rows
+                }
+                axes.plot(10_000 * default[config], 100 * default[ROMANSH], "o", c=line.get_color())
+        axes.set(title=title, xscale="log", xlabel="false hits in 10,000", ylim=(0, 102))
+        axes.grid(alpha=0.3)
+    panels[0].set_ylabel("Romansh found (%)")
+    panels[0].legend(loc="lower right")
     _save(figure, path)
 
 

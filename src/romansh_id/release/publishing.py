@@ -1,118 +1,129 @@
-"""Uploading the dataset, the model and the Space to a namespace on the Hub."""
+"""Uploading the dataset, the model and the two demos to a namespace on the Hub."""
 
-import json
 import re
-import sys
-from importlib.metadata import version
-from pathlib import Path
+from http import HTTPStatus
 
-from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, SpaceCard
-
-import romansh_id
-from romansh_id.corpus.benchmark import BUILD, Benchmark
-from romansh_id.corpus.rows import is_restricted
-from romansh_id.engine.weights import CONFIG, EMBEDDED, SKOPS, WEIGHTS, checksums, read_config
+from romansh_id.corpus.benchmark import LICENSE
+from romansh_id.corpus.licences import is_restricted
+from romansh_id.engine.weights import checksums, read_config
 from romansh_id.errors import InputError
 from romansh_id.evaluation import results
 from romansh_id.evaluation.workspace import EVALUATION, SAMPLE, Workspace
-from romansh_id.release.cards import Links, dataset_card, model_card
-from romansh_id.release.markdown import render
+from romansh_id.release import contents
+from romansh_id.release.repository import Files, HubError, Remote, Repository, with_record
 
-Files = dict[str, Path | bytes]  # by path in the repository
-
-_NAMES = {"dataset": "romansh-id-benchmark", "model": "romansh-id", "space": "romansh-id-demo"}
-_KEPT_REMOTELY = {".gitattributes"}
+Repositories = dict[str, Repository]  # by their key in a card's links
 
 
 def publish(workspace: Workspace, namespace: str, dry_run: bool, private: bool) -> None:
+    """All that can be refused comes before the first upload, so that no card has a dead link."""
     if not re.fullmatch(r"\w[\w.-]*", namespace, re.ASCII):
         raise InputError(f"{namespace!r} is not the name of a user or organisation on the Hub")
-    benchmark = workspace.benchmark()
-    _check(workspace, benchmark)
-    links = {kind: f"{namespace}/{name}" for kind, name in _NAMES.items()}
-    board = workspace.leaderboard(benchmark.signature)
-    model = [workspace.model / name for name in (SKOPS, WEIGHTS, CONFIG, EVALUATION)]
-    repositories: dict[str, Files] = {
-        "dataset": {path: workspace.dataset / path for path in [BUILD, *benchmark.paths]}
-        | {"README.md": dataset_card(benchmark.info, board, links).encode()},
-        "model": {path.name: path for path in [*model, *workspace.model.glob("confusion-*.png")]}
-        | {"README.md": model_card(workspace.model, board, links).encode()},
-        "space": _space(workspace, benchmark.signature, links),
+    _check(workspace)
+    repositories = {
+        "dataset": Repository(f"{namespace}/romansh-id-benchmark", "dataset"),
+        "model": Repository(f"{namespace}/romansh-id", "model"),
+        "page": Repository(f"{namespace}/romansh-id-page", "space", "static"),
+        "space": Repository(f"{namespace}/romansh-id-demo", "space", "gradio"),
     }
-    for kind, files in repositories.items():
-        if kind != "dataset":
-            files |= {name: workspace.project / name for name in ("LICENSE", "NOTICE.md")}
-        print(f"{'Would upload' if dry_run else 'Uploading'} the {kind} {links[kind]}:")
-        for path, content in sorted(files.items()):
-            size = len(content) if isinstance(content, bytes) else content.stat().st_size
-            print(f"{size:>14,}  {path}")
+    page = {"README.md": b"---\nsdk: static\n---\n"}
+    uploads = _uploads(workspace, page, repositories)
+    remotes = _remotes(repositories, dry_run)
+    for repository, files in uploads.items():
+        if theirs := sorted(remotes[repository].others & files.keys()):
+            raise InputError(
+                f"{repository} has files that no release uploaded and this one would replace "
+                f"({', '.join(theirs)}): rename them there, or choose another namespace"
+            )
+
+    remarks = []
+    if not dry_run:
+        if refusal := _create(repositories, private):
+            del repositories["space"]
+            uploads = _uploads(workspace, page, repositories)
+            remarks.append(refusal)
+        elif private:
+            remarks.append(
+                f"To score predictions, {repositories['space']} has to read the private dataset: "
+                "give it a secret named HF_TOKEN, with read access, in its settings."
+            )
+    for repository, files in uploads.items():
+        outdated = remotes[repository].released - files.keys()
+        _list(repository, files, outdated, dry_run)
         if not dry_run:
-            _upload(kind, links[kind], files, private)
+            repository.commit(files, outdated)
+    for remark in remarks:
+        print(remark)
 
 
-def _check(workspace: Workspace, benchmark: Benchmark) -> None:
-    config = read_config(workspace.model)
-    if SAMPLE in (benchmark.edition, config["edition"]):
+def _check(workspace: Workspace) -> None:
+    benchmark = workspace.benchmark()
+    if benchmark.edition == SAMPLE:
         raise InputError("the sample edition is model-written, and is never published")
     if names := [s["name"] for s in benchmark.info["sources"] if is_restricted(s["license"])]:
         raise InputError(
             f"the dataset holds restricted text ({', '.join(names)}): build without it"
         )
     benchmark.check_rows()
+    if "licenses" not in benchmark.info or not (workspace.dataset / LICENSE).is_file():
+        raise InputError("the dataset lacks its sources' licences: run build_dataset.py again")
+    if not workspace.model.is_dir():
+        raise InputError(f"this build has no model in {workspace.model}: run train.py")
 
-    result, sums = results.load(workspace.model / EVALUATION), checksums(workspace.model)
-    cards = [(f / "README.md").read_text("utf-8") for f in (workspace.dataset, workspace.model)]
-    same_data = config["signature"] == result["signature"] == benchmark.signature
-    if not (same_data and all(benchmark.signature in card for card in cards)):
+    config, result = read_config(workspace.model), results.load(workspace.model / EVALUATION)
+    dataset_card = (workspace.dataset / "README.md").read_text("utf-8")
+    model_card = (workspace.model / "README.md").read_text("utf-8")
+    signature, sums = benchmark.signature, checksums(workspace.model)
+    same_build = config["signature"] == result["signature"] == signature
+    if not (same_build and signature in dataset_card and signature in model_card):
         raise InputError("a card's figures belong to other data: run build_dataset.py and train.py")
-    if not (
-        config["sha256"] == result["sha256"] == sums and all(s in cards[1] for s in sums.values())
-    ):
+    same_weights = config["sha256"] == result["sha256"] == sums
+    if not (same_weights and all(checksum in model_card for checksum in sums.values())):
         raise InputError("the model card's figures belong to other weights: run train.py")
 
 
-def _space(workspace: Workspace, signature: str, links: Links) -> Files:
-    """The package is not on PyPI, so the Space carries a copy, with the published weights in it."""
-    folder, package = workspace.project / "space", Path(romansh_id.__file__).parent
-    files: Files = {
-        path.relative_to(package.parent).as_posix(): path
-        for suffix in ("py", "tsv", "css")
-        for path in package.rglob(f"*.{suffix}")
+def _uploads(
+    workspace: Workspace, page: dict[str, bytes], repositories: Repositories
+) -> dict[Repository, Files]:
+    links = {key: repository.name for key, repository in repositories.items()}
+    files = {
+        "dataset": contents.dataset(workspace, links),
+        "model": contents.model(workspace, links),
+        "page": contents.static_space(page, links),
+        "space": contents.gradio_space(workspace, links),
     }
-    files |= {f"{package.name}/{EMBEDDED.name}/{n}": workspace.model / n for n in (CONFIG, WEIGHTS)}
-    for number, path in enumerate(workspace.result_files(signature)):
-        files[f"results/{number}-{path.name}"] = path
-
-    card = SpaceCard.load(folder / "README.md")
-    card.data.sdk_version = version("gradio")
-    card.data.python_version = f"{sys.version_info.major}.{sys.version_info.minor}"
-    card.data.models, card.data.datasets = [links["model"]], [links["dataset"]]
-    card.text += render("links.md", links=links)
-    needed = (folder / "requirements.txt").read_text("utf-8").split()
-    return files | {
-        "app.py": folder / "app.py",
-        "README.md": str(card).encode(),
-        "requirements.txt": "".join(f"{name}=={version(name)}\n" for name in needed).encode(),
-        "links.json": json.dumps(links).encode(),
-    }
+    return {repository: with_record(files[key]) for key, repository in repositories.items()}
 
 
-def _upload(kind: str, name: str, files: Files, private: bool) -> None:
-    """One commit, which also removes the files of earlier releases."""
-    api = HfApi()
+def _remotes(repositories: Repositories, dry_run: bool) -> dict[Repository, Remote]:
     try:
-        sdk = "gradio" if kind == "space" else None
-        api.create_repo(name, repo_type=kind, private=private or None, exist_ok=True, space_sdk=sdk)
-        stale = set(api.list_repo_files(name, repo_type=kind)) - files.keys() - _KEPT_REMOTELY
-        changes: list[CommitOperationAdd | CommitOperationDelete] = [
-            *(CommitOperationAdd(path, content) for path, content in files.items()),
-            *map(CommitOperationDelete, sorted(stale)),
-        ]
-        message = f"Release romansh-id {romansh_id.__version__}"
-        api.create_commit(name, changes, commit_message=message, repo_type=kind)
-    except Exception as error:  # the client passes on its HTTP library's errors
-        raise InputError(
-            f"the {kind} {name} was not uploaded (see `hf auth login`): {error}"
-        ) from error
-    for path in sorted(stale):
-        print(f"{'removed':>14}  {path}")
+        return {repository: repository.remote() for repository in repositories.values()}
+    except HubError as error:
+        if not dry_run:
+            raise
+        print(f"Files of an earlier release are not listed: {error}")
+        return dict.fromkeys(repositories.values(), Remote(set(), set()))
+
+
+def _create(repositories: Repositories, private: bool) -> str | None:
+    """The release is whole without the Gradio Space. If that needs a plan, return the reason."""
+    for repository in repositories.values():
+        try:
+            repository.create(private)
+        except HubError as error:
+            if repository.sdk != "gradio" or error.status != HTTPStatus.PAYMENT_REQUIRED:
+                raise
+            return (
+                f"Left out: {error}. The release is whole without it, and its cards link to "
+                f"{repositories['page']}, which is free."
+            )
+    return None
+
+
+def _list(repository: Repository, files: Files, outdated: set[str], dry_run: bool) -> None:
+    print(f"{'Would upload' if dry_run else 'Uploading'} {repository}:")
+    for path, content in sorted(files.items()):
+        size = len(content) if isinstance(content, bytes) else content.stat().st_size
+        print(f"{size:>14,}  {path}")
+    for path in sorted(outdated):
+        print(f"{'would remove' if dry_run else 'removing':>14}  {path}")

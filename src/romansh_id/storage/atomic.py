@@ -3,7 +3,7 @@
 import json
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -15,8 +15,7 @@ def replacing(path: Path) -> Iterator[Path]:
         yield path
         return
     path = path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{os.urandom(4).hex()}.{path.name}")
+    draft = _draft_of(path)
     try:
         draft.touch()
         if path.exists():
@@ -25,6 +24,33 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def copy_together(sources: Mapping[Path, Path]) -> None:
+    """Give each path the content of its source: all of them or, if copying fails, none."""
+    drafts = {path: _draft_of(path) for path in sources}
+    try:
+        for path, source in sources.items():
+            shutil.copyfile(source, drafts[path])
+        try:
+            _rename(drafts)
+        except (KeyboardInterrupt, SystemExit):  # some are in place already, so the rest follow
+            _rename(drafts)
+            raise
+    finally:
+        for draft in drafts.values():
+            draft.unlink(missing_ok=True)
+
+
+def _draft_of(path: Path) -> Path:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return path.with_name(f".{os.urandom(4).hex()}.{path.name}")
+
+
+def _rename(drafts: Mapping[Path, Path]) -> None:
+    for path, draft in drafts.items():
+        if draft.exists():
+            draft.replace(path)
 
 
 def write_text(path: Path, text: str) -> None:

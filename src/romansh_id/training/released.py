@@ -9,7 +9,8 @@ import pandas as pd
 from scipy import optimize, sparse, special
 from sklearn.svm import LinearSVC
 
-from romansh_id.corpus.rows import hash_percentile, is_non_commercial
+from romansh_id.corpus.licences import is_non_commercial
+from romansh_id.corpus.rows import hash_percentile
 from romansh_id.corpus.sources.sentence_lists import COMMON_VOICE
 from romansh_id.engine.arrays import Array
 from romansh_id.engine.features import UNIT, Family, Kind

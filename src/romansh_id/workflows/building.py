@@ -3,8 +3,10 @@
 from pathlib import Path
 
 from romansh_id.corpus.assembly import assemble
-from romansh_id.corpus.benchmark import BUILD, Benchmark, write_tables
+from romansh_id.corpus.benchmark import BUILD, LICENSE, Benchmark, write_tables
 from romansh_id.corpus.editions import Request
+from romansh_id.errors import InputError
+from romansh_id.evaluation.leaderboard import Leaderboard
 from romansh_id.evaluation.workspace import Workspace, check_output_folder
 from romansh_id.release.cards import dataset_card
 from romansh_id.storage.atomic import write_json, write_text
@@ -14,14 +16,22 @@ def build_dataset(workspace: Workspace, request: Request) -> Benchmark:
     """An earlier build stays whole until the card, which names the files, is replaced."""
     folder = workspace.dataset
     check_output_folder(folder, BUILD, request.edition)
-    earlier = workspace.benchmark().paths if (folder / BUILD).is_file() else []
-    tables, reading_order, facts = assemble(request)
-    info = write_tables(folder, tables, reading_order, facts["counts"]) | facts
-    card = dataset_card(info, workspace.leaderboard(info["signature"]), {})
+    earlier = workspace.benchmark() if (folder / BUILD).is_file() else None
+    if earlier and (folder / LICENSE).exists() and "licenses" not in earlier.info:
+        raise InputError(f"a build writes its own {folder / LICENSE}: move the one that is there")
+
+    tables, reading_order, facts, licences = assemble(request)
+    info = write_tables(folder, tables, reading_order, facts["counts"])
+    info |= {"licenses": LICENSE, **facts}
+    card = dataset_card(info, Leaderboard([]), {})
     write_json(folder / BUILD, info)
     write_text(folder / "README.md", card)
+    write_text(folder / LICENSE, licences)
     benchmark = workspace.benchmark()
-    _remove(folder, set(earlier) - set(benchmark.paths))
+    if earlier:
+        _remove(folder, set(earlier.paths) - set(benchmark.paths))
+    # Which results belong to this build is known only now that it is in place.
+    write_text(folder / "README.md", dataset_card(info, workspace.leaderboard(), {}))
 
     for part, counts in info["counts"].items():
         print(f"{part:<24}{sum(counts.values()):>10,} rows")

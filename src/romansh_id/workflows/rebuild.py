@@ -3,22 +3,29 @@
 from pathlib import Path
 
 from romansh_id.corpus.editions import Request
-from romansh_id.evaluation.systems import RELEASED, SYSTEMS
-from romansh_id.evaluation.workspace import Workspace
+from romansh_id.evaluation.leaderboard import RELEASED
+from romansh_id.evaluation.systems import SYSTEMS
+from romansh_id.evaluation.workspace import SAMPLE, Workspace
 from romansh_id.workflows import experiments
 from romansh_id.workflows.building import build_dataset
 from romansh_id.workflows.evaluating import built_in, save_result
 from romansh_id.workflows.training import train
 
+_NEEDS_DOWNLOADS = "masker"
 
-def rebuild(project: Path) -> None:
-    workspace = Workspace.for_edition(project, "open")
-    build_dataset(workspace, Request())
+
+def rebuild(project: Path, edition: str) -> None:
+    workspace = Workspace.for_edition(project, edition)
+    build_dataset(workspace, Request(edition))
     train(workspace, "released", masked=False, output=None)
     for name in SYSTEMS:
         if name != RELEASED:
             print(f"Scoring {name}")
-            save_result(workspace, built_in(workspace, name))
+            try:
+                save_result(workspace, built_in(workspace, name))
+            except ModuleNotFoundError as error:  # some rivals have no wheel for some platforms
+                print(f"Skipped: {error}")
     for name in experiments.EXPERIMENTS:
-        print(f"Experiment: {name}")
-        experiments.run(workspace, name)
+        if not (edition == SAMPLE and name == _NEEDS_DOWNLOADS):
+            print(f"Experiment: {name}")
+            experiments.run(workspace, name)

@@ -1,6 +1,5 @@
 """Training a model, scoring it, and writing its folder."""
 
-import shutil
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -9,54 +8,78 @@ import pandas as pd
 import sklearn
 
 from romansh_id.corpus.benchmark import MASKED, Benchmark
-from romansh_id.corpus.rows import FOREIGN, LEXICON, is_non_commercial, is_restricted
-from romansh_id.engine.weights import CONFIG, FORMAT, SKOPS, WEIGHTS, checksums
+from romansh_id.corpus.licences import is_non_commercial, is_restricted
+from romansh_id.corpus.rows import FOREIGN, LEXICON
+from romansh_id.engine.weights import CONFIG, EMBEDDED, FORMAT, SKOPS, WEIGHTS, checksums
 from romansh_id.errors import InputError
-from romansh_id.evaluation import report, results, systems
-from romansh_id.evaluation.results import Predict, Result
-from romansh_id.evaluation.workspace import EVALUATION, Workspace, check_output_folder
+from romansh_id.evaluation import bare_file, learned, report, results, scoring, systems
+from romansh_id.evaluation.answers import Predictor
+from romansh_id.evaluation.held_out import main_tests
+from romansh_id.evaluation.leaderboard import RELEASED
+from romansh_id.evaluation.results import Result
+from romansh_id.evaluation.workspace import (
+    EVALUATION,
+    Workspace,
+    check_output_folder,
+    confusion_picture,
+    model_files,
+)
 from romansh_id.identifier import Identifier
-from romansh_id.release import pages, plots
+from romansh_id.release import manual, plots
 from romansh_id.release.cards import model_card
-from romansh_id.storage.atomic import replacing, write_json, write_text
+from romansh_id.storage.atomic import copy_together, write_json, write_text
 from romansh_id.training import paper, released, sklearn_export
 
-RECIPES = ("released", "paper")
+RECIPES = {"released": RELEASED, "paper": "paper-svm"}  # with the name of the system that results
 _EMBEDDED = Path("src", "romansh_id", "embedded")
 
 
 def train(workspace: Workspace, recipe: str, masked: bool, output: Path | None) -> Result:
     benchmark = workspace.benchmark()
-    name = {"released": systems.RELEASED, "paper": "paper-svm"}[recipe] + MASKED * masked
-    is_default = name == systems.RELEASED
-    folder = (
-        output or (workspace.model if is_default else workspace.project / "build" / name)
-    ).resolve()
-    is_released = folder == workspace.project / "model"
-    if is_released and not (is_default and workspace.is_release):
-        raise InputError(f"{folder} is for the default model of dataset/: choose another --output")
-    check_output_folder(folder, CONFIG, benchmark.edition)
+    suffix = MASKED if masked else ""
+    name = RECIPES[recipe] + suffix
+    folder = _output_folder(workspace, name, output)
+    is_released = folder == (workspace.project / "model").resolve()
     print(f"Training {name} on the {benchmark.edition} edition in {workspace.dataset}")
 
-    config = "train" + MASKED * masked
     with tempfile.TemporaryDirectory() as scratch:
         draft = Path(scratch)
-        predict, note = (_released if recipe == "released" else _paper)(benchmark, config, draft)
-        result = results.evaluate_system(benchmark, name, note, predict)
+        fit = _released if recipe == "released" else _paper
+        predictor, note = fit(benchmark, "train" + suffix, draft)
+        result = scoring.evaluate_system(benchmark, name, note, predictor)
+        if recipe == "released":
+            result["skops"] = bare_file.compare(draft / SKOPS, predictor, benchmark)
         result["sha256"] = checksums(draft)
         results.save(result, draft / EVALUATION)
-        for test in results.main_tests(result["scores"]):
-            plots.confusion_matrix(result, test, draft / f"confusion-{test}.png")
-        write_text(
-            draft / "README.md", model_card(draft, workspace.leaderboard(benchmark.signature), {})
-        )
-        _install(draft, folder, [path.name for path in draft.iterdir()])
-        if is_released:
-            _install(draft, workspace.project / _EMBEDDED, [WEIGHTS, CONFIG])
-    if folder == workspace.model:
-        pages.refresh(workspace)
-    print(report.as_text(result), f"Wrote {folder}", sep="\n")
+        for test in main_tests(result["scores"]):
+            plots.confusion_matrix(result, test, draft / confusion_picture(test))
+        write_text(draft / "README.md", model_card(draft, workspace.leaderboard(), {}))
+        _install(draft, folder, workspace.project / _EMBEDDED if is_released else None)
+    if folder == workspace.model.resolve():
+        manual.refresh(workspace)
+
+    print(report.as_text(result))
+    if is_released:
+        print(f"Wrote {folder}, and the same weights into the package")
+    else:
+        print(f"Wrote {folder}. The model inside the package is unchanged.")
+        if recipe == "released":
+            print(f"Use this one with --model {folder}, or with Identifier.from_pretrained.")
     return result
+
+
+def _output_folder(workspace: Workspace, name: str, output: Path | None) -> Path:
+    default = workspace.model if name == RELEASED else workspace.project / "build" / name
+    folder = (output or default).resolve()
+    if folder in (EMBEDDED.resolve(), (workspace.project / _EMBEDDED).resolve()):
+        raise InputError(f"{folder} is the package's copy of model/: choose another --output")
+    may_be_released = name == RELEASED and workspace.is_release
+    if folder == (workspace.project / "model").resolve() and not may_be_released:
+        raise InputError(
+            f"{folder} is for the default model of the plain open edition: choose another --output"
+        )
+    check_output_folder(folder, CONFIG, workspace.benchmark().edition)
+    return folder
 
 
 def released_inputs(
@@ -68,8 +91,9 @@ def released_inputs(
     return released.usable(rows), benchmark.table(*LEXICON)
 
 
-def _released(benchmark: Benchmark, config: str, folder: Path) -> tuple[Predict, str]:
+def _released(benchmark: Benchmark, config: str, folder: Path) -> tuple[Predictor, str]:
     rows, lexicon = released_inputs(benchmark, config)
+    learned.save(rows, benchmark, folder)
     weights = released.Trainer(rows, lexicon).fit()
     sklearn_export.dump(sklearn_export.to_pipeline(weights), folder / SKOPS)
     weights.save(
@@ -78,12 +102,15 @@ def _released(benchmark: Benchmark, config: str, folder: Path) -> tuple[Predict,
     return systems.of_identifier(Identifier.from_pretrained(folder)), systems.RELEASED_NOTE
 
 
-def _paper(benchmark: Benchmark, config: str, folder: Path) -> tuple[Predict, str]:
+def _paper(benchmark: Benchmark, config: str, folder: Path) -> tuple[Predictor, str]:
     rows = paper.training_rows(benchmark.table(config, "train"))
+    learned.save(rows, benchmark, folder)
     sklearn_export.dump(paper.compact(paper.fit(rows)), folder / SKOPS)
     facts = {"format": FORMAT, "sha256": checksums(folder)}
     write_json(folder / CONFIG, facts | _provenance(benchmark, "paper", rows, []))
-    return sklearn_export.load(folder / SKOPS).predict, f"`{config}`"
+    return systems.of_pipeline(
+        sklearn_export.load(folder / SKOPS)
+    ), f"The paper's recipe: `{config}`"
 
 
 def _provenance(
@@ -106,11 +133,13 @@ def _provenance(
     }
 
 
-def _install(draft: Path, folder: Path, names: list[str]) -> None:
-    """Copy finished files over a model's. Until `config.json` follows, it refuses to load."""
-    for name in sorted(names, key=CONFIG.__eq__):
-        with replacing(folder / name) as copy:
-            shutil.copyfile(draft / name, copy)
-    for stale in [*folder.glob("confusion-*.png"), *folder.glob(WEIGHTS)]:
-        if stale.name not in names:
-            stale.unlink()
+def _install(draft: Path, folder: Path, embedded: Path | None) -> None:
+    """Put the finished files in place of an earlier model's, and remove the rest of those."""
+    names = {path.name for path in draft.iterdir()}
+    outdated = model_files(folder) - names
+    sources = {folder / name: draft / name for name in names}
+    if embedded:
+        sources |= {embedded / name: draft / name for name in (WEIGHTS, CONFIG)}
+    copy_together(sources)
+    for name in outdated:
+        (folder / name).unlink()

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from romansh_id.corpus.download import Upstream
 from romansh_id.corpus.rows import Entry, Source
+from romansh_id.labels import VARIETIES
 
 SOURCE = Source(
     "hunspell",
@@ -20,7 +21,7 @@ def read(upstream: Upstream) -> Iterator[Entry]:
         (language, path.suffix): path.read_text("utf-8")
         for language, path in upstream.files(SOURCE.name)
     }
-    for language in dict.fromkeys(language for language, _ in texts):
+    for language in VARIETIES:
         for form in _forms(texts[language, ".dic"], texts[language, ".aff"]):
             yield Entry(form, language, 0, True)
 

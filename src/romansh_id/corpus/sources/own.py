@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from romansh_id import files
@@ -17,11 +17,7 @@ _TEXT, _LABEL = ("text", "sentence"), ("label", "variety", "idiom")
 
 def read(path: Path, test: bool) -> Iterator[Row]:
     """Optional columns: `document` keeps related rows together; `license` allows publishing."""
-    name = "own-" + (
-        re.sub(r"[^a-z0-9]+", "-", path.name.lower().partition(".")[0]).strip("-") or "data"
-    )
-    if name.endswith("-masked"):  # that ending is kept for twins
-        name += "-set"
+    name = _name(path)
     numbered = _class_labels(path) if path.suffix.lower() == ".parquet" and path.is_file() else {}
     found = False
     for where, (text, value, document, license) in records(
@@ -37,6 +33,25 @@ def read(path: Path, test: bool) -> Iterator[Row]:
         found = True
     if not found:
         raise InputError(f"{path} has no rows")
+
+
+def check_test_names(paths: Iterable[Path]) -> None:
+    """Each file is a test set of its own, so no two may come to the same name."""
+    first: dict[str, Path] = {}
+    for path in paths:
+        other = first.setdefault(_name(path), path)
+        if other.resolve() != path.resolve():
+            raise InputError(
+                f"{other} and {path} would both be the test set test-{_name(path)}: rename one"
+            )
+
+
+def _name(path: Path) -> str:
+    """`Letters.2024.csv` is `own-letters-2024`."""
+    words = re.findall("[a-z0-9]+", path.stem.lower()) or ["data"]
+    if words[-1] == "masked":  # that ending is kept for twins
+        words.append("set")
+    return "-".join(["own", *words])
 
 
 def _class_labels(path: Path) -> dict[str, str]:

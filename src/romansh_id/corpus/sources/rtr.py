@@ -38,5 +38,10 @@ def read(folder: Path) -> Iterator[Row]:
     share = min(_HELD_OUT, min(map(len, clips.values())) // 5)
     for variety, texts in clips.items():
         for number, text in enumerate(sorted(texts, key=digest)):
-            part = TEST_B if number < share else VALIDATION if number < 2 * share else TRAIN
+            if number < share:
+                part = TEST_B
+            elif number < 2 * share:
+                part = VALIDATION
+            else:
+                part = TRAIN
             yield Row(part, text, variety, SOURCE, "speech", f"rtr-{digest(text)}")

@@ -7,7 +7,7 @@ from romansh_id.corpus.rows import Entry, Source
 
 SOURCE = Source(
     "unilex",
-    "Unicode-DFS-2016",
+    "Unicode-3.0 AND Unicode-DFS-2016",  # its LICENSE says the first, its data files the second
     "Unicode Unilex; its Romansh counts are from La Quotidiana 1997-2008",
     "https://github.com/unicode-org/unilex",
 )
