@@ -27,6 +27,7 @@ def main() -> None:
     add("--add-train", type=Path, action="append", metavar="FILE", help="train on this too")
     add("--add-test", type=Path, action="append", metavar="FILE", help="make this a test set")
     add("--corrections", type=Path, metavar="FILE", help="a table of id and corrected label")
+    add("--encoding", metavar="NAME", help="of your tables, such as mac-roman")
     add(
         "--masker",
         nargs="?",

@@ -149,6 +149,12 @@ def test_a_licence_file_that_no_build_wrote_is_not_replaced(tmp_path):
     assert mine.read_text() == "mine"
 
 
+def test_the_encoding_of_own_files_can_be_named(tmp_path):
+    (path := tmp_path / "old.csv").write_text(f"text,label\n{LONG},Putèr\n", "mac-roman")
+    benchmark = build(tmp_path, add_test=[path], encoding="mac-roman")
+    assert benchmark.table("test-own-old", "test").text.tolist() == [LONG]
+
+
 def test_a_wrong_label_in_an_own_file_names_its_line(tmp_path):
     (path := tmp_path / "mine.tsv").write_text("text\tlabel\na\tputer\nb\tladin\n")
     with pytest.raises(InputError, match="line 3: unknown label 'ladin'"):

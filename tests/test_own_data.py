@@ -1,10 +1,11 @@
 """Training and scoring with one's own rows never touches the release, and never flatters."""
 
+import os
 import shutil
 from pathlib import Path
 
 import pytest
-from helpers import PROJECT, PUTER, build_as_open, contents
+from helpers import COMMAND, PROJECT, PUTER, build_as_open, code_blocks, contents, run
 
 from romansh_id import Identifier, InputError
 from romansh_id.evaluation.learned import LEARNED
@@ -42,6 +43,24 @@ def test_only_the_plain_open_edition_replaces_the_released_model(copy, tmp_path,
         with pytest.raises(InputError, match="choose another --output"):
             train(copy, "released", False, copy.project / output)
     assert released_files(copy.project) == before
+
+
+def test_the_manuals_recipe(clone):
+    """As printed, but on the sample, which needs no download."""
+    page = PROJECT / "docs" / "own-data.md"
+    (clone / "mine.csv").write_text(code_blocks(page, "csv")[0], "utf-8")
+    table(clone / "letters.csv", TEXTS[1:])
+    before = released_files(clone)
+    [commands] = code_blocks(page, "sh")
+    commands = commands.replace("build_dataset.py", "build_dataset.py --edition sample")
+    path = {"PATH": f"{Path(COMMAND).parent}{os.pathsep}{os.environ['PATH']}"}
+    printed = run("bash", "-ec", commands, cwd=clone, env=path).stdout
+    assert "own-mine: 2 of 2 rows kept." in printed
+    header, *ranking, _, answer = printed.split("Accuracy among the six\n")[-1].splitlines()
+    assert "test-own-letters" in header
+    assert {line.split()[1] for line in ranking} == {"romansh-id", "released"}
+    assert answer.startswith("rm-puter")
+    assert released_files(clone) == before
 
 
 def test_the_released_model_is_scored_on_an_added_test_set(copy, tmp_path, capsys):

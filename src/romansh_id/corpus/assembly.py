@@ -34,9 +34,10 @@ class Assembly(NamedTuple):
 def assemble(request: Request) -> Assembly:
     # What the user named is read first, so that a mistake in it shows at once.
     own.check_test_names(request.add_test)
-    added = [row for path in request.add_train for row in own.read(path, test=False)]
-    added += [row for path in request.add_test for row in own.read(path, test=True)]
-    corrections = _corrections(request.corrections) if request.corrections else {}
+    encoding = request.encoding
+    added = [row for path in request.add_train for row in own.read(path, encoding, test=False)]
+    added += [row for path in request.add_test for row in own.read(path, encoding, test=True)]
+    corrections = _corrections(request.corrections, encoding) if request.corrections else {}
     model_masker = ModelMasker(request.masker) if request.masker else None
 
     material = EDITIONS[request.edition](request)
@@ -69,10 +70,10 @@ def assemble(request: Request) -> Assembly:
     return Assembly(tables, _reading_order(as_read, selection.rows), facts, licences)
 
 
-def _corrections(path: Path) -> dict[str, str]:
+def _corrections(path: Path, encoding: str | None) -> dict[str, str]:
     return {
         row_id: parse_benchmark_label(label, where)
-        for where, (row_id, label) in records(path, ["id"], ["label"])
+        for where, (row_id, label) in records(path, ["id"], ["label"], encoding=encoding)
     }
 
 

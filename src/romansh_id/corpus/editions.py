@@ -38,6 +38,7 @@ class Request:
     add_train: Sequence[Path] = ()
     add_test: Sequence[Path] = ()
     corrections: Path | None = None
+    encoding: str | None = None  # of the three above
     masker: str | None = None  # a token-classification model, or None for the lexicon
     quotidiana: str = quotidiana.HUB_ID
     mediomatix: str = mediomatix_raw.HUB_ID

@@ -40,13 +40,19 @@ def render(template: str, **values: Any) -> str:
     return environment.get_template(template).render(**values)
 
 
+def filled(text: str, blocks: Mapping[str, str]) -> str:
+    """With what stands between `<!-- generated: NAME -->` and `<!-- end -->` rewritten."""
+
+    def rewritten(block: re.Match[str]) -> str:
+        opening, name, closing = block.groups()
+        return f"{opening}{blocks[name]}\n{closing}" if name in blocks else block[0]
+
+    return _BLOCK.sub(rewritten, text)
+
+
 def fill(project: Path, blocks: Mapping[str, str]) -> None:
-    """Rewrite what stands between `<!-- generated: NAME -->` and `<!-- end -->` in the manual."""
-
-    def filled(block: re.Match[str]) -> str:
-        return f"{block[1]}{blocks[block[2]]}\n{block[3]}" if block[2] in blocks else block[0]
-
+    """Rewrite these blocks wherever the manual has them."""
     for page in [*project.glob("README.md"), *project.glob("docs/*.md")]:
         text = page.read_text("utf-8")
-        if (new := _BLOCK.sub(filled, text)) != text:
-            write_text(page, new)
+        if filled(text, blocks) != text:
+            write_text(page, filled(text, blocks))

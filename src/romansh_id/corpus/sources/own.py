@@ -15,13 +15,13 @@ from romansh_id.labels import UNDETERMINED, VARIETIES, parse_label
 _TEXT, _LABEL = ("text", "sentence"), ("label", "variety", "idiom")
 
 
-def read(path: Path, test: bool) -> Iterator[Row]:
+def read(path: Path, encoding: str | None, test: bool) -> Iterator[Row]:
     """Optional columns: `document` keeps related rows together; `license` allows publishing."""
     name = _name(path)
     numbered = _class_labels(path) if path.suffix.lower() == ".parquet" and path.is_file() else {}
     found = False
     for where, (text, value, document, license) in records(
-        path, _TEXT, _LABEL, optional=("document", "license")
+        path, _TEXT, _LABEL, optional=("document", "license"), encoding=encoding
     ):
         label = parse_label(numbered.get(value, value), where)
         if label == UNDETERMINED:
