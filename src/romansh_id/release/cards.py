@@ -116,7 +116,10 @@ def model_card(folder: Path, board: Leaderboard, links: Links) -> str:
         edition=config["edition"],
         pictures={test: confusion_picture(test) for test in tests},
         bare_file=_bare_file(result.get("skops", {})),
-        channels=_channels(config.get("channel_weights", {})),
+        channels={
+            question: _channels(weights)
+            for question, weights in config.get("channel_weights", {}).items()
+        },
         package=PACKAGE,
         report=report,
         board=board,
@@ -138,6 +141,5 @@ def _bare_file(figures: Mapping[str, Mapping[str, float]]) -> pd.DataFrame:
 
 
 def _channels(weights: Mapping[str, float]) -> pd.DataFrame:
-    return pd.DataFrame(
-        {"Channel": name, "Weight": f"{weight:+.3f}"} for name, weight in weights.items()
-    )
+    rows = [(name, f"{weight:+.3f}") for name, weight in weights.items()]
+    return pd.DataFrame(rows, columns=["Channel", "Weight"])
