@@ -1,6 +1,6 @@
 """As much of the Hub's HTTP API as uploading, downloading and `load_dataset` use.
 
-It refuses what the real Hub is documented or reported to refuse.
+It refuses what the real Hub refuses, and what that Hub's documentation rules out.
 """
 
 import base64

@@ -4,9 +4,12 @@ import itertools
 import re
 from collections.abc import Iterable, Mapping
 from operator import attrgetter
+from pathlib import Path
 
 from romansh_id.corpus.download import ORIGIN, Upstream, pins
 from romansh_id.corpus.rows import Source
+
+_OPENING = "Each row is under the licence of its source, which its `license` column names."
 
 # Without the no-derivatives licences: a benchmark cleans and masks its rows.
 _CREATIVE_COMMONS = [
@@ -55,9 +58,14 @@ def notices(upstream: Upstream) -> dict[str, str]:
 
 def licence_text(sources: Iterable[Source], notices: Mapping[str, str]) -> str:
     """Each source's licence and credit, and then the notices that must go with every copy."""
-    lines = ["Each row is under the licence of its source, which its `license` column names.", ""]
+    lines = [_OPENING, ""]
     for source in sorted(sources, key=attrgetter("name", "license")):
         lines.append(f"{source.name}: {source.license}. {source.credit}. {source.url}".strip())
     for address, notice in notices.items():
         lines += ["", "=" * 80, address, "=" * 80, notice]
     return "\n".join(lines) + "\n"
+
+
+def is_licence_text(path: Path) -> bool:
+    """Whether a build wrote this file."""
+    return path.is_file() and path.read_bytes().startswith(_OPENING.encode())

@@ -4,7 +4,7 @@ import re
 from http import HTTPStatus
 
 from romansh_id.corpus.benchmark import LICENSE
-from romansh_id.corpus.licences import is_restricted
+from romansh_id.corpus.licences import is_licence_text, is_restricted
 from romansh_id.engine.weights import checksums, read_config
 from romansh_id.errors import InputError
 from romansh_id.evaluation import results
@@ -65,7 +65,7 @@ def _check(workspace: Workspace) -> None:
             f"the dataset holds restricted text ({', '.join(names)}): build without it"
         )
     benchmark.check_rows()
-    if "licenses" not in benchmark.info or not (workspace.dataset / LICENSE).is_file():
+    if not is_licence_text(workspace.dataset / LICENSE):
         raise InputError("the dataset lacks its sources' licences: run build_dataset.py again")
     if not workspace.model.is_dir():
         raise InputError(f"this build has no model in {workspace.model}: run train.py")

@@ -5,6 +5,7 @@ from pathlib import Path
 from romansh_id.corpus.assembly import assemble
 from romansh_id.corpus.benchmark import BUILD, LICENSE, Benchmark, write_tables
 from romansh_id.corpus.editions import Request
+from romansh_id.corpus.licences import is_licence_text
 from romansh_id.errors import InputError
 from romansh_id.evaluation.leaderboard import Leaderboard
 from romansh_id.evaluation.workspace import Workspace, check_output_folder
@@ -17,12 +18,11 @@ def build_dataset(workspace: Workspace, request: Request) -> Benchmark:
     folder = workspace.dataset
     check_output_folder(folder, BUILD, request.edition)
     earlier = workspace.benchmark() if (folder / BUILD).is_file() else None
-    if earlier and (folder / LICENSE).exists() and "licenses" not in earlier.info:
+    if (folder / LICENSE).exists() and not is_licence_text(folder / LICENSE):
         raise InputError(f"a build writes its own {folder / LICENSE}: move the one that is there")
 
     tables, reading_order, facts, licences = assemble(request)
-    info = write_tables(folder, tables, reading_order, facts["counts"])
-    info |= {"licenses": LICENSE, **facts}
+    info = write_tables(folder, tables, reading_order, facts["counts"]) | facts
     card = dataset_card(info, Leaderboard([]), {})
     write_json(folder / BUILD, info)
     write_text(folder / "README.md", card)
