@@ -64,9 +64,14 @@ def test_the_manuals_recipe(clone):
 
 
 def test_the_released_model_is_scored_on_an_added_test_set(copy, tmp_path, capsys):
-    build_as_open(copy, add_test=[table(tmp_path / "letters.csv")])
-    evaluate(copy)
-    assert "test-own-letters" in capsys.readouterr().out
+    with table(tmp_path / "letters.csv").open("a") as letters:
+        letters.write("Wir gehen morgen nach Hause.,de\n")
+    build_as_open(copy, add_test=[tmp_path / "letters.csv"])
+    evaluate(copy, save="released", note="as it was")
+    assert f"romansh-id in {copy.project / 'model'} on" in capsys.readouterr().out
+    result = copy.leaderboard().entries["released"]
+    assert result["scores"]["test-own-letters"]["rows"] == 4
+    assert result["among_six"]["scores"]["test-own-letters"]["rows"] == 3
 
 
 @pytest.mark.parametrize(("recipe", "masked"), [("released", False), ("paper", True)])

@@ -62,11 +62,11 @@ def evaluate_answers(
     scores = {config: _scores(config, rows, rows.answer) for config, rows in labelled.items()}
     if FOREIGN in scores:
         scores[FOREIGN] |= romansh_rates(labelled[FOREIGN], benchmark)
-    among_six = {
-        config: _scores(config, labelled[config], labelled[config].variety)
-        for config in main_tests(labelled)
-        if labelled[config].label.isin(VARIETIES).all()
-    }
+    among_six = {}
+    for config in main_tests(labelled):
+        rows = labelled[config][labelled[config].label.isin(VARIETIES)]  # a user's set may be mixed
+        if len(rows):
+            among_six[config] = _scores(config, rows, rows.variety)
 
     romansh_or_not, context = {}, {}
     if set(ranked_tests(benchmark.tests)) <= answered.keys():

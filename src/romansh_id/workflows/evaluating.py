@@ -52,8 +52,12 @@ def evaluate(
     print(f"{subject} on the {benchmark.edition} edition, build {benchmark.signature}\n")
     print(report.as_text(result))
     if save:
-        ranking = workspace.leaderboard().accuracy().to_string(index=False)
-        print(f"\nAccuracy among the six\n{ranking}\nWrote {workspace.result_file(save)}")
+        board = workspace.leaderboard()
+        print(
+            "\nAccuracy by the default call", board.default_call().to_string(index=False), sep="\n"
+        )
+        print("\nAccuracy among the six", board.accuracy().to_string(index=False), sep="\n")
+        print(f"Wrote {workspace.result_file(save)}")
 
 
 def _check_name(workspace: Workspace, name: str, system: str | None, replace: bool) -> None:
