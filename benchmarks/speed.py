@@ -24,10 +24,10 @@ from measuring import Usage, measure
 from romansh_id import Identifier, identify, identify_many
 from romansh_id.corpus.benchmark import Benchmark
 from romansh_id.corpus.download import Upstream
+from romansh_id.corpus.wording import sentences
 from romansh_id.errors import reported
 from romansh_id.evaluation import rivals
 from romansh_id.release import markdown
-from romansh_id.text import sentences
 
 PROJECT = Path(__file__).resolve().parents[1]
 COMMAND = str(Path(sys.executable).with_name("romansh-id"))

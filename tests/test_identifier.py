@@ -91,6 +91,12 @@ def test_what_is_no_column_of_texts_is_refused(texts):
         identify_many(texts)
 
 
+def test_a_numpy_string_without_dimensions_is_one_text():
+    assert identify(np.array(PUTER)) == identify(PUTER)
+    with pytest.raises(TypeError, match="one string"):
+        identify_many(np.array(PUTER))
+
+
 def test_an_overlong_text_is_refused(monkeypatch):
     monkeypatch.setattr(inputs, "LONGEST_TEXT", 10)
     with pytest.raises(InputError, match="at most 10"):
@@ -147,7 +153,7 @@ def test_the_package_holds_the_released_model():
 
 @pytest.mark.parametrize(
     ("change", "message"),
-    [({"format": 2}, "newer format"), ({"families": []}, "damaged"), ({"sha256": {}}, "damaged")],
+    [({"format": 99}, "newer format"), ({"families": []}, "damaged"), ({"sha256": {}}, "damaged")],
 )
 def test_a_changed_config_is_refused(folder, change, message):
     config = folder / "config.json"
@@ -171,7 +177,28 @@ def test_a_missing_folder_is_not_taken_for_a_hub_id(tmp_path):
         Identifier.from_pretrained(tmp_path / "nothing")
 
 
+@pytest.mark.parametrize(
+    "trouble",
+    [
+        "sys.modules['numba'] = None",  # not installed
+        "import numba.core.caching as c; c.CacheImpl._locator_classes = []",  # no folder at all
+        "import numba.core.caching as c; c.Cache.load_overload = lambda *_: open('/')",
+    ],
+)
+def test_identify_works_without_numba_or_its_cache(trouble):
+    code = f"import sys; {trouble}; import romansh_id; print(romansh_id.identify({PUTER!r}).label)"
+    assert run(sys.executable, "-c", code).stdout == "rm-puter\n"
+
+
 def test_prediction_imports_little():
     code = "import sys, romansh_id; romansh_id.identify('bun di'); print(*sys.modules)"
     loaded = set(run(sys.executable, "-c", code).stdout.split())
-    assert not loaded & {"sklearn", "skops", "pandas", "pyarrow", "huggingface_hub", "torch", "bs4"}
+    assert not loaded & {
+        "sklearn",
+        "skops",
+        "pandas",
+        "pyarrow",
+        "huggingface_hub",
+        "torch",
+        "ftfy",
+    }

@@ -3,17 +3,21 @@ import unicodedata
 import numpy as np
 import pytest
 import skops.io
-from helpers import PROJECT, PUTER, SURMIRAN, VALLADER
+from helpers import GERMAN, PROJECT, PUTER, SURMIRAN, VALLADER
 from hypothesis import given
 from hypothesis import strategies as st
 
 from romansh_id import Identifier, identify
 from romansh_id.corpus.cleaning import clean
 from romansh_id.corpus.sources import sample
+from romansh_id.corpus.wording import sentences, snippets, text_key, words
 from romansh_id.engine.features import UNIT
+from romansh_id.engine.repair import repair
 from romansh_id.engine.scoring import Scorer
 from romansh_id.engine.weights import EMBEDDED, Weights
-from romansh_id.text import normalise, sentences, snippets, tidy, words
+from romansh_id.labels import CLASSES
+from romansh_id.segmentation import share_costs
+from romansh_id.text import folded
 
 WORDS = sorted({word for row in sample.read() for word in row.text.split()} | {"Straße", "ﬁn"})
 NOISE = [
@@ -29,8 +33,19 @@ NOISE = [
     "😀",
     "ℹ️",
     "👩‍👩‍👧",
+    "<br/>",
+    '<a href="/la/chasa" title="in cudisch">',
+    "<script>var che = 'la chasa';</script>",
+    "<!-- quai es ün commentar -->",
+    "&nbsp;",
+    "%s",
+    "{nom}",
+    "temp_dir",
+    "a[i]",
+    "/usr/bin",
+    "12km",
 ]
-ODD = list(" \n'’.@:\u00ad\u0300\u0323ßİǆﬃ語\U00010400")
+ODD = list(" \n'’.@:\u00ad\u0300\u0323ßİǆﬃ語\U00010400<>&;=%_/Ãâ€α«»")
 phrases = st.lists(st.sampled_from(WORDS), min_size=1, max_size=8).map(" ".join)
 anything = st.lists(st.one_of(st.sampled_from(WORDS + NOISE + ODD), st.text(max_size=4))).map(
     "".join
@@ -69,12 +84,18 @@ def test_noise_is_no_evidence(text, before, after):
     assert identify(f"{before} {after}").label == "und"
 
 
-@given(texts=st.lists(anything, min_size=1, max_size=4))
-def test_the_fast_path_gives_the_pipelines_scores(pipeline, weights, texts):
-    sums, counts = Scorer(weights, compiled=True).texts(texts)
-    expected = pipeline.decision_function([normalise(text) for text in texts])
-    np.testing.assert_array_equal((sums + weights.intercept) * UNIT, expected)
-    assert counts.tolist() == [len(words(text)) for text in texts]
+@given(
+    text=st.lists(st.sampled_from(WORDS), min_size=1, max_size=8, unique_by=text_key).map(" ".join)
+)
+def test_the_engine_finds_the_benchmarks_words_in_prose(model, text):
+    assert [folded(word.word) for word in model.explain(text)] == words(text)
+
+
+def test_the_pipeline_has_the_packages_scores_for_known_words(pipeline, weights):
+    for text in (PUTER, VALLADER, SURMIRAN, GERMAN):
+        rows = Scorer(weights, compiled=True).score([text], CLASSES, share_costs()).rows
+        scores = (rows[:, : len(CLASSES)].sum(axis=0) + weights.intercept) * UNIT
+        np.testing.assert_array_equal(pipeline.decision_function([text])[0], scores)
 
 
 def test_the_pipeline_skips_noise_and_reads_curly_apostrophes_by_itself(pipeline):
@@ -91,9 +112,8 @@ def test_uncompiled_code_gives_the_same_answers(model, weights, text):
 
 @given(text=anything)
 def test_offsets_point_at_the_words(model, text):
-    assert len(tidy(text)) == len(text)
+    assert len(repair(text)) == len(text)
     explanation = model.explain(text)
-    assert len(explanation) == len(words(text))
     assert all(text[word.start : word.end] == word.word != "" for word in explanation)
     assert explanation.prediction == model.identify(text)
 

@@ -11,6 +11,7 @@ from romansh_id import Identifier, InputError
 from romansh_id.engine.weights import Weights, read_config
 from romansh_id.evaluation.workspace import Workspace
 from romansh_id.training import released, sklearn_export
+from romansh_id.training.recipe import Recipe
 from romansh_id.workflows import experiments, paper_experiments
 from romansh_id.workflows.training import released_inputs
 
@@ -23,10 +24,10 @@ def test_the_released_file_is_small_and_needs_no_trust():
 
 
 def test_training_is_reproducible(sample):
-    again = released.Trainer(*released_inputs(sample)).fit()
+    again = released.Trainer(*released_inputs(sample)).fit(Recipe()).weights
     stored = Weights.load(sample.folder.with_name("model"))
-    np.testing.assert_array_equal(again.table, stored.table)
-    assert again.temperature == stored.temperature
+    for name, value in vars(again).items():
+        np.testing.assert_array_equal(value, getattr(stored, name), name)
     assert Identifier(again).identify(PUTER).label == "rm-puter"
 
 
@@ -51,7 +52,7 @@ def test_unknown_types_are_never_trusted(tmp_path):
         sklearn_export.load(tmp_path / "model.skops")
 
 
-@pytest.mark.parametrize("name", sorted(set(experiments.EXPERIMENTS) - {"masker", "robustness"}))
+@pytest.mark.parametrize("name", sorted(set(experiments.EXPERIMENTS) - {"masker", "thresholds"}))
 def test_each_experiment_runs(name, sample, tmp_path, monkeypatch):
     monkeypatch.setattr(paper_experiments, "_DRAWS", 2)
     home = shutil.copytree(sample.folder.parent, tmp_path / "sample")

@@ -5,6 +5,7 @@ from romansh_id.explanation import Evidence, Explanation
 from romansh_id.identifier import Identifier, identify, identify_many
 from romansh_id.prediction import Prediction, Predictions
 from romansh_id.segmentation import Span
+from romansh_id.strays import Stray
 
 __version__ = "0.1.0"
 __all__ = [
@@ -15,6 +16,7 @@ __all__ = [
     "Prediction",
     "Predictions",
     "Span",
+    "Stray",
     "identify",
     "identify_many",
 ]

@@ -8,17 +8,20 @@ from typing import Any
 
 import numpy as np
 
-from romansh_id import segmentation
-from romansh_id.engine.arrays import Array
-from romansh_id.engine.inputs import as_text, batches
-from romansh_id.engine.scoring import Scorer
+from romansh_id.context import in_context
+from romansh_id.engine.features import MARKS
+from romansh_id.engine.inputs import as_text, batches, column_values
+from romansh_id.engine.scoring import Scored, Scorer
 from romansh_id.engine.weights import CONFIG, EMBEDDED, WEIGHTS, Weights, read_config
 from romansh_id.errors import InputError
 from romansh_id.explanation import Explanation
-from romansh_id.prediction import Choices, Prediction, Predictions, softmax
-from romansh_id.segmentation import Span
+from romansh_id.labels import CLASSES, VARIETIES, choices, parse_label
+from romansh_id.prediction import Prediction, Predictions
+from romansh_id.segmentation import Span, share_costs, span_costs, spans_of
 from romansh_id.storage.hub import locate
+from romansh_id.strays import Stray, strays_of
 
+Context = bool | Iterable[Any] | None
 Labels = Iterable[str] | None
 
 
@@ -30,7 +33,7 @@ class Identifier:
     """
 
     def __init__(self, weights: Weights, *, compiled: bool = True) -> None:
-        self._weights, self._compiled = weights, compiled
+        self._weights = weights
         self._scorer = Scorer(weights, compiled)
         self._origin: tuple[str | None, str | None, str] | None = None
 
@@ -56,43 +59,77 @@ class Identifier:
         return model
 
     def identify(self, text: str | None, labels: Labels = None) -> Prediction:
-        return self._predictions([self._scorer.texts([as_text(text)])], Choices.of(labels))[0]
+        allowed = choices(labels)
+        scored = self._scorer.score([as_text(text)], allowed, share_costs())
+        return self._predictions(scored, allowed)[0]
 
-    def identify_many(self, texts: Iterable[Any], labels: Labels = None) -> Predictions:
-        """One prediction per text, in order: from a list, a generator or a table's column."""
-        return self._predictions(map(self._scorer.texts, batches(texts)), Choices.of(labels))
+    def identify_many(
+        self, texts: Iterable[Any], labels: Labels = None, *, context: Context = False
+    ) -> Predictions:
+        """One prediction per text, in order: from a list, a generator or a table's column.
+
+        With `context=True` the texts follow one another, as a document's sentences do, and inform
+        each other. With one id per text, only those with the same id do.
+        """
+        allowed = choices(labels)
+        answers, has_words = [np.empty((0, 2, MARKS))], [np.empty(0, bool)]
+        for batch in batches(texts):
+            scored = self._scorer.score(batch, allowed, share_costs())
+            answers.append(self._scorer.answers(scored))
+            has_words.append(scored.has_words)
+        alone = Predictions(allowed, np.concatenate(answers), np.concatenate(has_words))
+        if context is None or isinstance(context, bool | np.bool_):
+            return next(in_context([(alone, None)])) if context else alone
+        return next(in_context([(alone, _one_id_each(context, len(alone)))]))
 
     def explain(self, text: str | None, labels: Labels = None) -> Explanation:
         """Each word's evidence, with its offsets in `text`."""
-        text, choices = as_text(text), Choices.of(labels)
-        words = self._scorer.words(text)
-        count = np.array([len(words.offsets)])
-        [prediction] = self._predictions([(words.scores.sum(axis=0)[None], count)], choices)
-        return Explanation(text, words, float(self._weights.scale(count)[0]), choices, prediction)
+        text, allowed = as_text(text), choices(labels)
+        scored = self._scorer.score([text], allowed, share_costs())
+        prediction = self._predictions(scored, allowed)[0]
+        return Explanation(text, scored, self._weights, allowed, prediction)
 
     def segment(self, text: str | None, labels: Labels = None) -> list[Span]:
         """Spans that cover `text` from end to end, each in one language or variety."""
-        text, choices = as_text(text), Choices.of(labels)
-        words = self._scorer.words(text)
-        if not len(words.offsets):
-            nothing = self.identify(None)
-            return [Span(0, len(text), nothing.label, nothing.confidence)] if text else []
-        firsts = segmentation.first_words(text, words, choices.columns, self._compiled)
-        counts = np.diff(firsts, append=len(words.offsets))
-        answers = self._predictions([(np.add.reduceat(words.scores, firsts), counts)], choices)
-        cuts = segmentation.boundaries(text, words, firsts)
-        return list(map(Span, cuts, cuts[1:], answers.labels, answers.confidences.tolist()))
+        return self.segment_many([as_text(text)], labels)[0]
 
-    def _predictions(self, scored: Iterable[tuple[Array, Array]], choices: Choices) -> Predictions:
-        """From batches of texts' summed scores and numbers of words."""
-        values = [np.empty((0, len(choices.labels)))]
-        for sums, words in scored:
-            logits = (sums + self._weights.intercept) * self._weights.scale(words)[:, None]
-            values.append(softmax(logits[:, choices.columns]) * (words > 0)[:, None])
-        return Predictions(choices.labels, np.concatenate(values))
+    def segment_many(self, texts: Iterable[Any], labels: Labels = None) -> list[list[Span]]:
+        allowed = choices(labels)
+        found = []
+        for batch in batches(texts):
+            found += spans_of(batch, self._scorer.score(batch, allowed, span_costs()))
+        return found
+
+    def check(self, text: str | None, variety: str) -> list[Stray]:
+        """The words of `text` that belong to other varieties than this one."""
+        return self.check_many([as_text(text)], variety)[0]
+
+    def check_many(self, texts: Iterable[Any], variety: str) -> list[list[Stray]]:
+        variety = parse_label(variety)
+        if variety not in VARIETIES:
+            raise InputError(f"{variety} is no variety of Romansh: use {', '.join(VARIETIES)}")
+        if not len(self._weights.keys):
+            raise InputError("this model has format 1, which holds no dictionaries: train it again")
+        found = []
+        for batch in batches(texts):
+            found += strays_of(batch, self._scorer.score(batch, CLASSES, span_costs()), variety)
+        return found
+
+    def _predictions(self, scored: Scored, allowed: tuple[str, ...]) -> Predictions:
+        return Predictions(allowed, self._scorer.answers(scored), scored.has_words)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return (_reopen, self._origin) if self._origin else (Identifier, (self._weights,))
+
+
+def _one_id_each(context: Iterable[Any], count: int) -> list[Any]:
+    try:
+        ids = list(column_values(context))
+    except TypeError:
+        raise TypeError("context takes True, or a column with one id per text") from None
+    if len(ids) != count:
+        raise InputError(f"context has {len(ids):,} ids for {count:,} texts: give one per text")
+    return ids
 
 
 @cache
@@ -113,6 +150,8 @@ def identify(text: str | None, labels: Labels = None) -> Prediction:
     return embedded().identify(text, labels)
 
 
-def identify_many(texts: Iterable[Any], labels: Labels = None) -> Predictions:
-    """`identify` for each text, in order, and much faster than a loop."""
-    return embedded().identify_many(texts, labels)
+def identify_many(
+    texts: Iterable[Any], labels: Labels = None, *, context: Context = False
+) -> Predictions:
+    """`identify` for each text, in order, and much faster than a loop. See `Identifier`."""
+    return embedded().identify_many(texts, labels, context=context)

@@ -57,3 +57,14 @@ def parse_labels(values: str | Iterable[str]) -> set[str]:
 def label_of(language: str) -> str:
     """The right answer for a text in this language."""
     return language if language in CLASSES else OTHER
+
+
+def choices(labels: str | Iterable[str] | None) -> tuple[str, ...]:
+    """The labels to choose among, in the order of CLASSES. None means all."""
+    if labels is None:
+        return CLASSES
+    wanted = parse_labels(labels)
+    chosen = tuple(label for label in CLASSES if label in wanted)
+    if not chosen:
+        raise InputError(f"labels must name at least one of {', '.join(CLASSES)}")
+    return chosen

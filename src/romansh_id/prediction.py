@@ -1,15 +1,19 @@
-"""From scores to answers."""
+"""The answer for one text, and for many."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import repeat
-from typing import NamedTuple, overload
+from typing import Any, overload
 
 import numpy as np
 
+from romansh_id import thresholds
 from romansh_id.engine.arrays import Array
-from romansh_id.errors import InputError
-from romansh_id.labels import CLASSES, UNDETERMINED, VARIETIES, parse_labels
+from romansh_id.engine.features import ROMANSH
+from romansh_id.engine.probabilities import PROBABILITIES, SHARES
+from romansh_id.labels import CLASSES, OTHER, UNDETERMINED, VARIETIES, parse_labels
+
+_LABELS = np.array([*CLASSES, OTHER, UNDETERMINED], object)
 
 
 @dataclass(slots=True)
@@ -19,47 +23,120 @@ class Prediction:
     label: str
     confidence: float
     _choices: tuple[str, ...] = field(repr=False)
-    _values: bytes = field(repr=False)  # doubles: far cheaper to make than a dict, or a view
+    _answer: bytes = field(repr=False)  # its rows of `Predictions.answers`: far cheaper than dicts
+    _has_words: bool = field(repr=False)
 
     @property
     def probabilities(self) -> dict[str, float]:
         """Every label that could be chosen, most probable first. Empty for `und`."""
         if self.label == UNDETERMINED:
             return {}
-        pairs = zip(self._choices, memoryview(self._values).cast("d"), strict=True)
-        return dict(sorted(pairs, key=lambda pair: -pair[1]))
+        values = dict(zip(CLASSES, memoryview(self._answer).cast("d"), strict=False))
+        return _largest_first({label: values[label] for label in self._choices})
+
+    @property
+    def romansh_probability(self) -> float:
+        """That the text is Romansh, in whichever variety."""
+        return float(self._as_many().romansh_probabilities[0])
+
+    @property
+    def shares(self) -> dict[str, float]:
+        """How much of the text is in each label, largest first. Empty for `und`."""
+        return self._as_many().shares[0]
+
+    @property
+    def candidates(self) -> list[str]:
+        """The labels that cannot be ruled out, most probable first."""
+        return self._as_many().candidates[0]
 
     @property
     def is_romansh(self) -> bool:
         return self.label in VARIETIES
 
+    @property
+    def is_surely_romansh(self) -> bool:
+        """Most of the text is Romansh, beyond doubt: the strict decision, for a corpus."""
+        return bool(self._as_many().surely_romansh[0])
 
-class Choices(NamedTuple):
-    """The labels to choose among, and their columns in a table of scores."""
-
-    labels: tuple[str, ...]
-    columns: list[int] | slice
-
-    @classmethod
-    def of(cls, labels: Iterable[str] | None) -> "Choices":
-        if labels is None:
-            return cls(CLASSES, slice(None))
-        wanted = parse_labels(labels)
-        if not (chosen := tuple(label for label in CLASSES if label in wanted)):
-            raise InputError(f"labels must name at least one of {', '.join(CLASSES)}")
-        return cls(chosen, [CLASSES.index(label) for label in chosen])
+    def _as_many(self) -> "Predictions":
+        answers = np.frombuffer(self._answer).reshape(1, -1, len(CLASSES))
+        return Predictions(self._choices, answers, np.array([self._has_words]))
 
 
 class Predictions(Sequence[Prediction]):
     """Predictions in order, held as columns. `labels` and `confidences` are the quickest way in."""
 
-    def __init__(self, choices: tuple[str, ...], values: Array) -> None:
-        """`values` has a row of probabilities per text, all zero for a text without words."""
-        self._choices, self._values = choices, values
-        best = values.argmax(axis=1)
-        self.confidences: Array = values[np.arange(len(values)), best]
-        names = np.array([*choices, UNDETERMINED], object)
-        self.labels: list[str] = names[np.where(self.confidences, best, -1)].tolist()
+    def __init__(self, choices: tuple[str, ...], answers: Array, has_words: Array) -> None:
+        """`answers` has, per text, a row of probabilities and one of shares, a column per class.
+
+        The probabilities are zero where there is no evidence, and the shares unless it is mixed.
+        """
+        self.choices, self.answers, self.has_words = choices, answers, has_words
+        probabilities = answers[:, PROBABILITIES]
+        best = probabilities.argmax(axis=1)
+        self.confidences: Array = probabilities[np.arange(len(answers)), best]
+        self.labels: list[str] = _LABELS[np.where(self.confidences, best, -1)].tolist()
+
+    @classmethod
+    def joined(cls, pieces: Sequence["Predictions"]) -> "Predictions":
+        """One or more pieces, one after another."""
+        if len(pieces) == 1:
+            return pieces[0]
+        answers = np.concatenate([piece.answers for piece in pieces])
+        return cls(pieces[0].choices, answers, np.concatenate([p.has_words for p in pieces]))
+
+    def probability_of(self, labels: str | Iterable[str]) -> Array:
+        """The probability of these labels together, for each text."""
+        wanted = parse_labels(labels)
+        columns = [column for column, label in enumerate(CLASSES) if label in wanted]
+        return np.minimum(self.answers[:, PROBABILITIES, columns].sum(axis=1), 1.0)
+
+    @property
+    def romansh_probabilities(self) -> Array:
+        return np.minimum(self.answers[:, PROBABILITIES, :ROMANSH].sum(axis=1), 1.0)
+
+    @property
+    def romansh_certainties(self) -> Array:
+        """The probability that the Romansh of a text is Romansh; 0 unless that is most of it."""
+        shares = self.answers[:, SHARES]
+        share = np.where(shares.any(axis=1), shares[:, :ROMANSH].sum(axis=1), 1.0)
+        # A related language can look like Romansh and `other` by turns.
+        is_most = (share > 0.5) & (share > 4 * shares[:, CLASSES.index(OTHER)])
+        return np.where(is_most, self.romansh_probabilities / np.maximum(share, 0.5), 0.0)
+
+    @property
+    def surely_romansh(self) -> Array:
+        called_romansh = self.answers[:, PROBABILITIES].argmax(axis=1) < ROMANSH
+        return called_romansh & (self.romansh_certainties >= thresholds.SURE)
+
+    @property
+    def shares(self) -> list[dict[str, float]]:
+        found = [{} if label == UNDETERMINED else {label: 1.0} for label in self.labels]
+        for index in np.flatnonzero(self.answers[:, SHARES].any(axis=1)).tolist():
+            shares = zip(CLASSES, self.answers[index, SHARES].tolist(), strict=True)
+            found[index] = _largest_first({label: share for label, share in shares if share})
+        return found
+
+    @property
+    def candidates(self) -> list[list[str]]:
+        probabilities = self.answers[:, PROBABILITIES]
+        varieties = probabilities[:, :ROMANSH]
+        romansh = varieties.sum(axis=1, keepdims=True)
+        least = thresholds.LANGUAGE_ODDS * np.maximum(romansh, self.confidences[:, None])
+        is_candidate = probabilities >= least
+        near_the_best = varieties >= thresholds.VARIETY_ODDS * varieties.max(axis=1, keepdims=True)
+        is_candidate[:, :ROMANSH] = near_the_best & (romansh >= least)
+        # Without evidence nothing is ruled out, unless there is no word at all.
+        is_candidate &= np.isin(CLASSES, self.choices) & self.has_words[:, None]
+
+        found = [[label] for label in self.labels]
+        counts = is_candidate.sum(axis=1)
+        unclear = np.flatnonzero((counts != 1) | (self.confidences == 0))
+        ranks = np.where(is_candidate[unclear], -probabilities[unclear], 1)
+        in_order = _LABELS[ranks.argsort(axis=1, kind="stable")].tolist()
+        for index, labels in zip(unclear.tolist(), in_order, strict=True):
+            found[index] = labels[: counts[index]]
+        return found
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -70,24 +147,30 @@ class Predictions(Sequence[Prediction]):
     def __getitem__(self, index: slice) -> "Predictions": ...
     def __getitem__(self, index: int | slice) -> "Prediction | Predictions":
         if isinstance(index, slice):
-            return Predictions(self._choices, self._values[index].copy())
-        confidence = float(self.confidences[index])
+            return Predictions(self.choices, self.answers[index].copy(), self.has_words[index])
         return Prediction(
-            self.labels[index], confidence, self._choices, self._values[index].tobytes()
+            self.labels[index],
+            float(self.confidences[index]),
+            self.choices,
+            self.answers[index].tobytes(),
+            bool(self.has_words[index]),
         )
 
     def __iter__(self) -> Iterator[Prediction]:
-        rows = self._values.view(f"V{self._values.itemsize * len(self._choices)}").ravel().tolist()
-        return map(Prediction, self.labels, self.confidences.tolist(), repeat(self._choices), rows)
+        one_answer = np.dtype((np.void, 2 * len(CLASSES) * self.answers.itemsize))
+        answers: list[Any] = self.answers.reshape(-1).view(one_answer).tolist()
+        confidences, has_words = self.confidences.tolist(), self.has_words.tolist()
+        return map(Prediction, self.labels, confidences, repeat(self.choices), answers, has_words)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and list(self) == list(other)
 
     def __repr__(self) -> str:
-        return f"[{', '.join(map(repr, self[:10]))}{', ...' * (len(self) > 10)}]"
+        shown = [repr(prediction) for prediction in self[:10]]
+        if len(self) > 10:
+            shown.append("...")
+        return f"[{', '.join(shown)}]"
 
 
-def softmax(logits: Array) -> Array:
-    logits = np.ascontiguousarray(logits)
-    values = np.exp(logits - logits[np.arange(len(logits)), logits.argmax(axis=1)][:, None])
-    return values / values.sum(axis=1, keepdims=True)
+def _largest_first(values: dict[str, float]) -> dict[str, float]:
+    return dict(sorted(values.items(), key=lambda pair: -pair[1]))

@@ -1,23 +1,23 @@
-"""Finding where a mixed text changes language or variety."""
+"""Where a mixed text changes language or variety."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
+from romansh_id import thresholds
+from romansh_id.engine.scoring import Costs, Scored
+from romansh_id.labels import CLASSES, UNDETERMINED
 
-from romansh_id.engine import kernel
-from romansh_id.engine.arrays import Array
-from romansh_id.engine.features import UNIT
-from romansh_id.engine.scoring import Words
-
-# What a change of label must gain in SVM score, by what stands between the two words.
-_COST_IN_CLAUSE = 5.0
-_COST_AT = (
-    (re.compile(r"[.!?…:;()–—]"), 1.5),
-    (re.compile(r"[\n\r\u2028\u2029]"), 1.2),
-    (re.compile(r"[«»“”„\"]"), 0.9),
+# Where a span may end, the most telling first. What follows goes with the next span: an opening
+# mark, a leading number.
+_ENDS = (
+    re.compile(r"[\n\r\v\f\x85\u2028\u2029]+"),
+    # A stop, and any marks that close with it. French sets them off with a space.
+    re.compile(r"[.!?…:;,][^\w\s]{0,8}(?:\s[»›](?!\w))?\s+"),
+    re.compile(r"[»›”’\"')\]]\s+"),
+    re.compile(r"\s+"),
+    re.compile(r"(?=[(\[«‹„‚“‘\"'])"),
 )
-_OPENING = re.compile(r"(?<=\s)[^\w\s]*$")
 
 
 class Span(NamedTuple):
@@ -27,24 +27,49 @@ class Span(NamedTuple):
     confidence: float
 
 
-def first_words(text: str, words: Words, columns: list[int] | slice, compiled: bool) -> Array:
-    """The index of the first word of each span."""
-    costs = np.full(len(words.offsets) + 1, _COST_IN_CLAUSE / UNIT, np.int64)
-    for pattern, cost in _COST_AT:
-        marks = np.fromiter((mark.start() for mark in pattern.finditer(text)), np.int64)
-        costs[np.searchsorted(words.offsets[:, 0], marks)] = cost / UNIT
-    scores = np.ascontiguousarray(words.scores[:, columns])
-    path, stays = np.empty(len(scores), np.int64), np.empty(scores.shape, np.bool_)
-    (kernel.jit(kernel.best_path) if compiled else kernel.best_path)(scores, costs, path, stays)
-    return np.flatnonzero(np.diff(path, prepend=-1))
+def span_costs() -> Costs:
+    return Costs(
+        thresholds.CHANGE_IN_CLAUSE,
+        thresholds.CHANGE_AT_STOP,
+        thresholds.CHANGE_AT_QUOTE,
+        thresholds.CHANGE_AT_LINE_BREAK,
+    )
 
 
-def boundaries(text: str, words: Words, firsts: Array) -> list[int]:
-    """Where spans meet: before a first word, and before any bracket or quote that opens it."""
-    cuts = [0]
-    for first in firsts[1:].tolist():
-        gap_start, gap_end = int(words.offsets[first - 1, 1]), int(words.offsets[first, 0])
-        line_end = text.rfind("\n", gap_start, gap_end)
-        opening = _OPENING.search(text, gap_start, gap_end)
-        cuts.append(line_end + 1 if line_end >= 0 else opening.start() if opening else gap_end)
-    return [*cuts, len(text)]
+def share_costs() -> Costs:
+    """For a text's label and shares, a line break is a space, and a quotation mark a stop."""
+    in_clause, at_stop = thresholds.CHANGE_IN_CLAUSE, thresholds.CHANGE_AT_STOP
+    return Costs(in_clause, at_stop, at_quote=at_stop, at_line_break=in_clause)
+
+
+def spans_of(texts: Sequence[str], scored: Scored) -> list[list[Span]]:
+    """For each text, spans that cover it from end to end."""
+    best = scored.probabilities.argmax(axis=1).tolist()
+    confidences = scored.probabilities.max(axis=1).tolist()
+    firsts = scored.parts.firsts.tolist()
+    found = []
+    for number, text in enumerate(texts):
+        spans: list[Span] = []
+        for part in range(firsts[number], firsts[number + 1]):
+            label = CLASSES[best[part]]
+            if not confidences[part] or (spans and spans[-1].label == label):
+                continue  # names alone, or no change after all: the span goes on
+            start = 0
+            if spans:
+                word, offset = scored.parts.first_words[part], int(scored.text_starts[number])
+                gap_start = int(scored.words.ends[word - 1]) - offset
+                start = _boundary(text, gap_start, int(scored.words.starts[word]) - offset)
+                spans[-1] = spans[-1]._replace(end=start)
+            spans.append(Span(start, len(text), label, confidences[part]))
+        if text and not spans:
+            spans.append(Span(0, len(text), UNDETERMINED, 0.0))
+        found.append(spans)
+    return found
+
+
+def _boundary(text: str, gap_start: int, gap_end: int) -> int:
+    """Where to cut between two words."""
+    for pattern in _ENDS:
+        if match := pattern.search(text, gap_start, gap_end):
+            return match.end()
+    return gap_end

@@ -1,11 +1,23 @@
-"""The features of a word. Each family of them is hashed into its own run of table rows."""
+"""What a model knows about a word: a row of scores and marks, or else its groups of letters."""
 
 from enum import IntEnum
 from typing import NamedTuple
 
-from romansh_id.text import LETTER, NOISE, WORD
+from romansh_id.labels import CLASSES, VARIETIES
 
-UNIT = 1 / 512  # weights are whole multiples of this, so every sum is exact and order-free
+UNIT = 1 / 512  # scores are whole multiples of this, so every sum is exact and order-free
+FINGERPRINT_BITS = 62
+KEY_BITS = 40  # of those are stored: one unknown word in 800,000 is mistaken for a known one
+
+# A word's row has a score per class, the varieties first, and then a column of marks.
+ROMANSH = len(VARIETIES)
+MARKS = len(CLASSES)
+WIDTH = MARKS + 1
+
+# Bit i of the marks says that the dictionary of variety i has the word.
+DICTIONARY_MARKS = (1 << ROMANSH) - 1
+NAME_MARK = 1 << ROMANSH  # a name or a unit: the same in any language
+OTHER_SCRIPT_MARK = NAME_MARK << 1
 
 
 class Kind(IntEnum):
@@ -16,7 +28,7 @@ class Kind(IntEnum):
 
 
 class Family(NamedTuple):
-    """`size` letters of one `kind`, hashed into `2 ** bits` rows that count in `step` units."""
+    """Groups of `size` letters of one `kind`, hashed into `2 ** bits` rows of `step` units."""
 
     kind: int
     size: int
@@ -27,14 +39,6 @@ class Family(NamedTuple):
     def name(self) -> str:
         return f"{Kind(self.kind).name.lower()}{self.size or ''}"
 
-    @property
-    def token_pattern(self) -> str:
-        """The family for scikit-learn. Noise matches as the empty token, which weighs nothing."""
-        letters = f"({LETTER}{{{self.size}}})"
-        patterns = (
-            f"({WORD})",
-            f"(?<!{LETTER}){letters}",
-            f"{letters}(?!{LETTER})",
-            f"(?={letters})",
-        )
-        return f"{NOISE}|{patterns[self.kind]}"
+
+def dictionaries_in(marks: int) -> tuple[str, ...]:
+    return tuple(variety for bit, variety in enumerate(VARIETIES) if marks >> bit & 1)

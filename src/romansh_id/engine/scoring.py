@@ -1,80 +1,127 @@
-"""From strings to summed weights."""
+"""Running a model's loops in order: split, look up, cut into parts, weigh."""
 
 import threading
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from romansh_id.engine import kernel
+from romansh_id.engine import characters, lookup, splitting
 from romansh_id.engine.arrays import Array
+from romansh_id.engine.compiling import loop
+from romansh_id.engine.features import KEY_BITS, MARKS, UNIT, WIDTH
+from romansh_id.engine.parts import RULED_OUT, Parts, find_parts
+from romansh_id.engine.probabilities import fill_probabilities, join_parts
+from romansh_id.engine.splitting import Words
 from romansh_id.engine.weights import Weights
-from romansh_id.labels import CLASSES
-from romansh_id.text import MOST_LETTERS, fold, tidy
-
-_NO_OFFSETS = np.empty((0, 2), np.int64)
+from romansh_id.engine.words import find_words
+from romansh_id.labels import CLASSES, VARIETIES
 
 
-class Words(NamedTuple):
-    """One row per word of a text: its start and end, and its score for each class."""
+class Costs(NamedTuple):
+    """What a change of label must gain in SVM score, by what stands between the two words."""
 
-    offsets: Array
-    scores: Array
-
-
-def _entry(code: int) -> int:
-    folded = fold(chr(code))
-    special = {" ": kernel.BREAK, "'": kernel.APOSTROPHE, "": kernel.SKIP}
-    return special.get(folded) or sum(
-        ord(letter) << kernel.LETTER_BITS * place for place, letter in enumerate(folded)
-    )
+    in_clause: float
+    at_stop: float
+    at_quote: float
+    at_line_break: float
 
 
-# `text.fold` as a table. Beyond Latin-1, a character is filled in when it is first met.
-_FOLDS = np.zeros(0x110000, np.int64)
-_FOLDS[:0x100] = [_entry(code) for code in range(0x100)]
+class Scored(NamedTuple):
+    """Several texts' words and parts. Offsets count from the start of the first text."""
+
+    text_starts: Array
+    words: Words
+    rows: Array  # per word: a score for each class, then its marks
+    parts: Parts
+    probabilities: Array  # per part
+
+    @property
+    def has_words(self) -> Array:
+        return self.words.firsts[1:] > self.words.firsts[:-1]
 
 
-def _codes(texts: Sequence[str]) -> Array:
-    joined = tidy(" ".join([*texts, ""]))
-    codes = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.uint32)
-    if len(high := codes[codes > 0xFF]):
-        for code in set(high[_FOLDS[high] == 0].tolist()):
-            _FOLDS[code] = _entry(code)
-    return codes
-
-
-class _Recent(threading.local):
-    """Each thread's own cache of word scores: 6 MB at most, a newcomer replacing an old word."""
-
+class _PerThread(threading.local):
     def __init__(self) -> None:
-        self.rows = np.full((1 << 16, len(CLASSES) + 1), -1, np.int64)
+        self.scratch = lookup.Scratch(
+            recent_keys=np.full(1 << lookup.RECENT_BITS, -1, np.int64),
+            recent_rows=np.zeros((1 << lookup.RECENT_BITS, WIDTH), np.int16),
+            letters=np.zeros(lookup.LONGEST_WORD, np.int64),
+            utf8=np.zeros(4 * lookup.LONGEST_WORD, np.uint8),
+            bounds=np.zeros(lookup.LONGEST_WORD + 1, np.int64),
+            total=np.zeros(WIDTH, np.int64),
+        )
 
 
 class Scorer:
     def __init__(self, weights: Weights, compiled: bool) -> None:
-        self._table = weights.table
-        self._families = np.array(weights.families, np.int64)
-        self._recent = _Recent()
-        self._scan = kernel.jit(kernel.scan) if compiled else kernel.scan
+        self._compiled = compiled
+        self._intercept = weights.intercept
+        self._intercepts: dict[tuple[str, ...], Array] = {}
+        self._temperatures = np.array([weights.variety_temperature, weights.language_temperature])
+        self._per_thread = _PerThread()
+        prefixes = np.arange((1 << lookup.SHELF_BITS) + 1, dtype=np.int64)
+        shelves = np.searchsorted(weights.keys, prefixes << KEY_BITS - lookup.SHELF_BITS)
+        self._tables = lookup.Tables(
+            shelves=shelves.astype(np.int32),
+            keys=weights.keys,
+            row_numbers=weights.row_numbers,
+            rows=weights.rows,
+            families=np.array(weights.families, np.int64).reshape(-1, 4),
+            groups=weights.groups,
+        )
 
-    def texts(self, texts: Sequence[str]) -> tuple[Array, Array]:
-        """Each text's summed word scores, and its number of words."""
-        sizes = np.array(list(map(len, texts)), np.int64) + 1
-        return self._run(_codes(texts), sizes, _NO_OFFSETS)
+    def score(self, texts: Sequence[str], labels: tuple[str, ...], costs: Costs) -> Scored:
+        """Score texts, choosing among `labels`."""
+        codes, text_starts, words = find_words(texts, self._compiled)
+        count = int(words.firsts[-1])
+        rows = np.empty((count, WIDTH), np.int16)
+        loop(lookup.score_words, self._compiled)(
+            codes, characters.ENTRIES, words, self._tables, self._per_thread.scratch, rows
+        )
 
-    def words(self, text: str) -> Words:
-        codes, sizes = _codes([text]), np.array([len(text) + 1], np.int64)
-        count = self._run(codes, sizes, _NO_OFFSETS)[1][0]
-        offsets = np.empty((count, 2), np.int64)
-        return Words(offsets, self._run(codes, sizes, offsets)[0][:count])
+        intercept = self._intercept_for(labels)
+        parts = Parts(
+            firsts=np.empty(len(texts) + 1, np.int64),
+            first_words=np.empty(count, np.int64),
+            sums=np.empty((count, MARKS), np.int64),
+            words=np.empty(count, np.int64),
+            sizes=np.empty(count, np.int64),
+        )
+        loop(find_parts, self._compiled)(words, rows, intercept, _cost_by_gap(costs), parts)
 
-    def _run(self, codes: Array, sizes: Array, offsets: Array) -> tuple[Array, Array]:
-        scores = np.zeros((len(offsets) or len(sizes), len(CLASSES)), np.int64)
-        counts = np.zeros(len(sizes), np.int64)
-        # Room for a text that is one word. Only the pages that real words reach are ever touched.
-        letters = MOST_LETTERS * int(sizes[sizes.argmax()])
-        data, bounds = np.empty(4 * letters, np.uint8), np.empty(letters, np.uint32)
-        model, scratch = (_FOLDS, self._families, self._table), (data, bounds, self._recent.rows)
-        self._scan(codes, sizes.cumsum(), *model, *scratch, scores, counts, offsets)
-        return scores, counts
+        probabilities = np.zeros((parts.firsts[-1], MARKS))
+        # Names do tell varieties apart, so they count if the text is known to be Romansh.
+        names_count = labels[-1] in VARIETIES
+        loop(fill_probabilities, self._compiled)(
+            parts, intercept, self._temperatures, names_count, probabilities
+        )
+        return Scored(text_starts, words, rows, parts, probabilities)
+
+    def answers(self, scored: Scored) -> Array:
+        """Per text, a row of probabilities and a row of shares."""
+        answers = np.zeros((len(scored.text_starts), 2, MARKS))
+        loop(join_parts, self._compiled)(scored.parts, scored.probabilities, answers)
+        return answers
+
+    def _intercept_for(self, labels: tuple[str, ...]) -> Array:
+        if labels not in self._intercepts:
+            self._intercepts[labels] = np.where(
+                np.isin(CLASSES, labels), self._intercept, RULED_OUT
+            )
+        return self._intercepts[labels]
+
+
+@lru_cache
+def _cost_by_gap(costs: Costs) -> Array:
+    """The lowest cost that applies, for each combination of a gap's bits."""
+    at_bit = {
+        splitting.AFTER_STOP: costs.at_stop,
+        splitting.AFTER_QUOTE: costs.at_quote,
+        splitting.AFTER_LINE_BREAK: costs.at_line_break,
+    }
+    lowest = []
+    for gap in range(sum(at_bit) + 1):
+        lowest.append(min([costs.in_clause, *(cost for bit, cost in at_bit.items() if gap & bit)]))
+    return np.rint(np.array(lowest) / UNIT).astype(np.int64)

@@ -1,45 +1,66 @@
-"""A trained model as the package stores it: `config.json` beside `weights.npz`."""
+"""A trained model as the package stores it: `config.json` beside `weights.npz`.
+
+The store has no words, only their fingerprints. On disk the sorted keys are kept as the steps
+between them, and all wide numbers byte by byte, which compresses to a third.
+"""
 
 import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+from zipfile import BadZipFile
 
 import numpy as np
-from numpy.typing import NDArray
 
-from romansh_id.engine.features import UNIT, Family
+from romansh_id.engine.arrays import Array
+from romansh_id.engine.features import MARKS, WIDTH, Family, Kind
 from romansh_id.errors import InputError
 from romansh_id.labels import CLASSES
 from romansh_id.storage.atomic import write_json
 from romansh_id.storage.versioned import read_versioned
 
 # Raise this when a stored model would be read differently, and keep reading the older formats.
-FORMAT = 1
+FORMAT = 2
 CONFIG, WEIGHTS, SKOPS = "config.json", "weights.npz", "model.skops"
 EMBEDDED = Path(__file__).parents[1] / "embedded"
 
 
+class Temperature(NamedTuple):
+    """What the scores of a text are divided by: `base * words ** growth`, and at least `least`."""
+
+    base: float
+    growth: float
+    least: float = 0.0
+
+
 @dataclass(frozen=True, eq=False)
 class Weights:
-    families: tuple[Family, ...]
-    table: NDArray[np.int8]  # the families' rows one after another, a column per class
-    intercept: NDArray[np.int64]
-    temperature: tuple[float, float]  # (a, b): the scores of n words are divided by a * n ** b
-
-    def scale(self, words: NDArray[Any]) -> NDArray[np.float64]:
-        """What turns the summed weights of texts with so many words into log-odds."""
-        base, growth = self.temperature
-        return UNIT / base / np.maximum(words, 1) ** growth
+    keys: Array  # of the known words, sorted
+    row_numbers: Array  # one per key
+    rows: Array  # scores and marks, shared by words that are alike. Row 0 is for unknown words
+    families: tuple[Family, ...]  # the letter groups that add to an unknown word's scores
+    groups: Array  # the families' rows one after another, a column per class
+    intercept: Array
+    variety_temperature: Temperature
+    language_temperature: Temperature
 
     def save(self, folder: Path, provenance: dict[str, Any]) -> None:
         """Write both files. A `model.skops` already in the folder is entered as theirs."""
-        np.savez_compressed(folder / WEIGHTS, table=self.table, intercept=self.intercept)
+        np.savez_compressed(
+            folder / WEIGHTS,
+            key_steps=_as_bytes(np.diff(self.keys, prepend=0)),
+            row_numbers=_as_bytes(self.row_numbers),
+            rows=np.asfortranarray(self.rows),
+            groups=self.groups,
+            intercept=self.intercept,
+        )
         config = {
             "format": FORMAT,
             "labels": CLASSES,
             "families": [family._asdict() for family in self.families],
-            "temperature": self.temperature,
+            "variety_temperature": self.variety_temperature,
+            "language_temperature": self.language_temperature,
             "sha256": checksums(folder),
             **provenance,
         }
@@ -55,25 +76,77 @@ class Weights:
                 if config["sha256"][name] != checksum:
                     raise ValueError(f"{name} does not match its checksum in {CONFIG}")
             with np.load(folder / WEIGHTS) as arrays:
-                table, intercept = arrays["table"], arrays["intercept"]
-            scale, growth = map(float, config["temperature"])
-            families = tuple(Family(**family) for family in config["families"])
-            weights = cls(families, table, intercept, (scale, growth))
-            # The compiled loop checks no index, so the shapes must be right.
+                read = _read_format_1 if config["format"] == 1 else _read_format_2
+                weights = read(config, arrays)
+            # The compiled loops check no index, so the shapes must be right.
             if not (tuple(config["labels"]) == CLASSES and weights._fits()):
                 raise ValueError(f"{WEIGHTS} is not what {CONFIG} describes")
-        except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+        except (OSError, ValueError, LookupError, TypeError, AttributeError, BadZipFile) as error:
             raise InputError(f"the model in {folder} is damaged: {error}") from error
         return weights
 
     def _fits(self) -> bool:
         return (
             all(0 <= f.kind <= 3 and 0 <= f.size < 99 and 0 <= f.bits < 32 for f in self.families)
-            and self.table.shape == (sum(1 << f.bits for f in self.families), len(CLASSES))
-            and self.table.dtype == np.int8
-            and self.intercept.shape == (len(CLASSES),)
-            and self.temperature[0] > 0
+            and self.groups.shape == (sum(1 << f.bits for f in self.families), MARKS)
+            and self.groups.dtype == np.int8
+            and self.rows.shape[1:] == (WIDTH,)
+            and self.rows.dtype == np.int16
+            and self.row_numbers.shape == self.keys.shape
+            and self.row_numbers.max(initial=0) < len(self.rows)
+            and self.intercept.shape == (MARKS,)
+            and self.variety_temperature.base > 0
+            and self.language_temperature.base > 0
         )
+
+
+def _read_format_2(config: dict[str, Any], arrays: Mapping[str, Array]) -> Weights:
+    keys = _from_bytes(arrays["key_steps"], np.int64)
+    return Weights(
+        keys=np.cumsum(keys, out=keys),
+        row_numbers=_from_bytes(arrays["row_numbers"], np.uint32),
+        rows=np.ascontiguousarray(arrays["rows"]),
+        families=tuple(Family(**family) for family in config["families"]),
+        groups=arrays["groups"],
+        intercept=arrays["intercept"],
+        variety_temperature=_temperature(config["variety_temperature"]),
+        language_temperature=_temperature(config["language_temperature"]),
+    )
+
+
+def _read_format_1(config: dict[str, Any], arrays: Mapping[str, Array]) -> Weights:
+    """Format 1 has no store. Whole words are one more hashed family, so all count as unknown."""
+    families = tuple(Family(**family) for family in config["families"])
+    if not any(family.kind == Kind.WHOLE for family in families):
+        raise ValueError(f"{CONFIG} names no table of words")
+    return Weights(
+        keys=np.empty(0, np.int64),
+        row_numbers=np.empty(0, np.uint32),
+        rows=np.zeros((1, WIDTH), np.int16),
+        families=families,
+        groups=arrays["table"],
+        intercept=arrays["intercept"],
+        variety_temperature=_temperature(config["temperature"]),
+        language_temperature=_temperature(config["temperature"]),
+    )
+
+
+def _temperature(stored: list[float]) -> Temperature:
+    return Temperature(*map(float, stored))
+
+
+def _as_bytes(numbers: Array) -> Array:
+    """Row i holds byte i of every number, the lowest first."""
+    needed = (int(numbers.max(initial=0)).bit_length() + 7) // 8
+    return np.array([numbers >> 8 * place & 0xFF for place in range(max(needed, 1))], np.uint8)
+
+
+def _from_bytes(places: Array, kind: type) -> Array:
+    numbers: Array = np.zeros(places.shape[1], kind)
+    for place in places[::-1]:
+        numbers <<= 8
+        numbers |= place
+    return numbers
 
 
 def read_config(folder: Path) -> dict[str, Any]:
@@ -83,8 +156,9 @@ def read_config(folder: Path) -> dict[str, Any]:
 
 
 def checksums(folder: Path) -> dict[str, str]:
-    return {
-        name: hashlib.sha256((folder / name).read_bytes()).hexdigest()
-        for name in (WEIGHTS, SKOPS)
-        if (folder / name).is_file()
-    }
+    found = {}
+    for name in (WEIGHTS, SKOPS):
+        if (folder / name).is_file():
+            with (folder / name).open("rb") as file:
+                found[name] = hashlib.file_digest(file, "sha256").hexdigest()
+    return found

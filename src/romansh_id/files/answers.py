@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from romansh_id.files.cells import DECIMALS, as_texts
 from romansh_id.identifier import Identifier
-from romansh_id.labels import UNDETERMINED
-from romansh_id.prediction import Choices, Predictions
+from romansh_id.labels import UNDETERMINED, choices
+from romansh_id.prediction import Predictions
 
 Columns = dict[str, list[Any]]
 
@@ -27,7 +27,7 @@ class Options:
 
     @property
     def ranks(self) -> int:
-        return min(self.top, len(Choices.of(self.labels).labels))
+        return min(self.top, len(choices(self.labels)))
 
     def columns(self) -> dict[str, type]:
         """The names and types of the columns to write."""

@@ -1,147 +1,126 @@
-"""Evidence channels: the few dozen quantities per word and class that the SVM learns to weigh.
+"""Channels: the few dozen quantities per word and class that the SVMs learn to weigh.
 
-A channel has one weight, shared by all six varieties (or by all four neighbours), so a few
-thousand sentences are enough to weigh what is known about a million words.
+A channel has one weight for all the classes that it covers, so a few thousand sentences are
+enough to weigh what is known about a million words.
 """
 
-from collections.abc import Collection
-from itertools import permutations
-from typing import Any
-
 import numpy as np
-from scipy import sparse
 
 from romansh_id.engine.arrays import Array
-from romansh_id.labels import CLASSES
-from romansh_id.training.counts import ROMANSH, Counts
+from romansh_id.labels import NEIGHBOURS, OTHER
+from romansh_id.training.facts import Facts, top
+from romansh_id.training.recipe import Recipe
 
-_VARIETY, _NEIGHBOUR, _OTHER = slice(0, ROMANSH), slice(ROMANSH, -1), slice(-1, None)
-_NAMED = len(CLASSES) - 1  # the languages that are a class of their own
-_LENDERS = [CLASSES.index(language) - ROMANSH for language in ("de", "en")]
+Channels = dict[str, Array]  # by name; each has a row per word and a column per class
 
-_NOT_IN_DICTIONARY = 0.2  # what is left of a corpus rate: the lists hold strays from other idioms
-_DICTIONARY_RATE = 2e-6
-_STRAY_MARGIN = 2  # strays come in bursts, so twice their expected rate is taken off
-_LEAST_LEFT = 0.05
-_COMMON = 1e-4
-_NAME_SHARE = 0.9  # a word that is capitalised this often is taken for a name
+LANGUAGES = ("romansh", *NEIGHBOURS, OTHER)  # the classes of "which language?"
+_COLUMNS = {"Romansh": slice(0, 1), "neighbours": slice(1, -1), "other": slice(-1, None)}
+_LENDERS = [NEIGHBOURS.index("de"), NEIGHBOURS.index("en")]
 
 
-def stray_shares(counts: Counts) -> Array:
-    """Row a, column b: how much of variety b's frequency list is really text in variety a.
-
-    The lists were sorted by a program. Common words that b's dictionary lacks show its mistakes.
-    """
-    rates = counts.corpus[:, _VARIETY]
-    common = np.flatnonzero(rates.sum(axis=1) > _COMMON)
-    rates, listed = rates[common].toarray(), counts.dictionary[common][:, _VARIETY].toarray() > 0
-    shares = np.zeros((ROMANSH, ROMANSH), np.float32)
-    for a, b in permutations(range(ROMANSH), 2):
-        own = (rates.argmax(axis=1) == a) & (rates[:, a] > _COMMON) & (listed.sum(axis=1) <= 2)
-        if (marks := own & listed[:, a] & ~listed[:, b]).any():
-            shares[a, b] = np.median(rates[marks, b] / rates[marks, a])
-    return shares
-
-
-def word_channels(counts: Counts, strays: Array, buckets: Array, without: Collection[str]) -> Array:
-    """An array of bucket by class by channel."""
-    corpus, text, listed, capitalised = (m[buckets].toarray() for m in vars(counts).values())
-    has_corpus = counts.corpus.sum(axis=0) > 0
-    present = has_corpus | (counts.text.sum(axis=0) > 0)
-    foreign = _by_class(np.where(has_corpus, (corpus + text) / 2, text), present)[:, ROMANSH:]
-    corpus, text, listed = corpus[:, _VARIETY], text[:, _VARIETY], listed[:, _VARIETY]
-    name = capitalised[:, _VARIETY].sum(axis=1) > _NAME_SHARE * corpus.sum(axis=1)
-    name = name[:, None] & ("names" not in without)
-    corpus = np.maximum(corpus - _STRAY_MARGIN * corpus @ strays, _LEAST_LEFT * corpus)
-    rate = (corpus * np.where(listed, 1, _NOT_IN_DICTIONARY) + text) / 2 + _DICTIONARY_RATE * listed
-
-    best = np.maximum(_top(rate), _top(foreign))
-    variety = _shortfall(rate, _top(rate))  # how much rarer here than in its favourite variety
-    romansh = _shortfall(_top(rate), best)  # how much rarer in Romansh than in any language
-    abroad = _shortfall(foreign, best)
-    unlisted = listed - _top(listed)
-    common = _frequency(best)
-    loan = (_top(foreign[:, _LENDERS]) >= best) & ("loanwords" not in without)
-
-    of_variety = [
-        variety,
-        variety * romansh,
-        variety * name,
-        _shortfall(corpus, _top(corpus), 1e-2, 1e-6),
-        _shortfall(text, _top(text), 1e-2, 5e-4),
-        unlisted,
-        unlisted * romansh,
-        romansh,
-        np.minimum(romansh + 2, 0),
-        romansh * common,
-        romansh * name,
-        romansh * loan,
-        *(np.maximum(_frequency(r) - knee, 0) for r in (rate, _top(rate)) for knee in (0, 1)),
-        rate > 0,
-        _top(rate) > 0,
-        _top(listed),
-        name,
-        best > 0,
-        np.ones_like(best),
-    ]
-    of_foreign = [abroad, np.minimum(abroad + 2, 0), abroad * common, abroad * name]
-    return _stack(
-        [(_VARIETY, channel) for channel in of_variety]
-        + [(_NEIGHBOUR, channel[:, :-1]) for channel in of_foreign]
-        + [(_OTHER, channel[:, -1:]) for channel in [*of_foreign, np.ones_like(best)]]
-    )
+def variety_channels(facts: Facts, recipe: Recipe) -> Channels:
+    """For "which variety?", with a column per variety."""
+    rate, in_text = facts.in_varieties, facts.in_variety_text
+    rarer = shortfall(rate, top(rate), recipe.borrowing)
+    best_anywhere = np.maximum(top(rate), top(facts.abroad))
+    commoner_abroad = shortfall(top(rate), best_anywhere, recipe.borrowing)
+    unlisted = facts.listed - top(facts.listed)
+    dictionaries = facts.listed.mean(axis=1, keepdims=True)
+    return {
+        "rarer than in its favourite variety": rarer,
+        "far rarer": _far(rarer),
+        "rarer, for a word that is commoner abroad": rarer * commoner_abroad,
+        "rarer, for a name": rarer * facts.is_name,
+        "rarer in running text": shortfall(in_text, top(in_text), 1e-2, recipe.text_floor),
+        "only in other dictionaries": unlisted,
+        "only in other dictionaries, and commoner abroad": unlisted * commoner_abroad,
+        "only in other dictionaries, by their number": unlisted * dictionaries,
+        "only in other dictionaries, by length": unlisted * np.log1p(facts.letters),
+        "frequency": frequency(rate),
+        "known": np.sign(rate),
+    }
 
 
-def part_channels(parts: sparse.csr_array, counts: Counts) -> Array:
-    """Naive Bayes over letter groups, counted once per distinct word and not per occurrence."""
+def language_channels(facts: Facts, recipe: Recipe) -> Channels:
+    """For "which language?", with a column for each of LANGUAGES. A name speaks for none."""
+    romansh = top(facts.in_varieties)
+    rate = np.hstack([romansh, facts.abroad])
+    best = top(rate)
+    rarer = shortfall(rate, best, recipe.borrowing)
+    high_frequency = np.maximum(frequency(rate) - 1, 0)
+    is_loan = top(facts.abroad[:, _LENDERS]) >= best
+    only_romansh = (romansh > 0) & (top(facts.abroad) == 0)
+    letters_beyond_six = np.clip(facts.letters - 6, 0, 4)
+    best_of_any = np.maximum(best, facts.in_best_other)
 
-    def rates(words: sparse.csr_array) -> tuple[Array, Array]:
-        seen = (parts.T @ words.sign()).toarray()
-        return seen / np.maximum(seen.sum(axis=0), 1), seen.sum(axis=0)
+    by_group = {
+        "Romansh": {
+            "rarer than in its favourite language": rarer,
+            "far rarer": _far(rarer),
+            "rarer, for a short word": rarer * (facts.letters <= 2),
+            "rarer, for a word that is often capitalised": rarer * facts.capitalised,
+            "rarer, for a German or English word": rarer * is_loan,
+            "high frequency": high_frequency,
+            "frequency, if a dictionary has it": frequency(rate) * top(facts.listed),
+            "known": np.sign(rate),
+            "known nowhere else": only_romansh,
+            "known nowhere else, and long": only_romansh * letters_beyond_six,
+            "known in many other languages": np.log1p(facts.other_languages),
+            "known in any language": facts.is_known,
+            "often capitalised": facts.capitalised,
+            "in a list of names": facts.in_name_list,
+        },
+        "neighbours": {
+            "rarer than in its favourite language": rarer,
+            "rarer, for a word that is often capitalised": rarer * facts.capitalised,
+            "frequency": frequency(rate),
+        },
+        "other": {
+            "far rarer": _far(rarer),
+            "rarer, by length": rarer * np.log1p(facts.letters),
+            "rarer even in its best language": shortfall(
+                facts.in_best_other, best_of_any, recipe.borrowing
+            ),
+            "frequency": frequency(rate),
+            "high frequency": high_frequency,
+            "known": np.sign(rate),
+            "known in many of its languages": np.log1p(facts.other_languages),
+            "an unknown word": ~facts.is_known,
+        },
+    }
+    channels = {}
+    for group, of_group in by_group.items():
+        for name, values in of_group.items():
+            channels[f"{group}: {name}"] = only_for(group, values * ~facts.is_name)
+    return channels
 
-    pooled, totals = rates(counts.corpus + counts.text + counts.dictionary)
-    pooled = _by_class(pooled, totals > 0)
-    pooled[:, -1] += 1e-6  # a group that no language has speaks for an unknown one
-    evidence = _log_ratios(pooled, 1e-7)
-    # Between varieties each source has its own say: the dictionaries would drown the others.
-    apart = (rates(m[:, _VARIETY]) for m in (counts.corpus, counts.text, counts.dictionary))
-    return _stack(
-        [
-            *((_VARIETY, _log_ratios(rate, 0.5 / max(n.mean(), 1))) for rate, n in apart),
-            (_VARIETY, evidence[:, _VARIETY].mean(axis=1, keepdims=True)),
-            (_NEIGHBOUR, evidence[:, _NEIGHBOUR]),
-            (_OTHER, evidence[:, _OTHER]),
-        ]
-    )
+
+def letter_channels(evidence: Array) -> Channels:
+    """For unknown words, from what `letters.py` makes of their groups of letters."""
+    return {
+        "neighbours: letter groups of an unknown word": only_for("neighbours", evidence),
+        "other: letter groups of an unknown word": only_for("other", evidence),
+    }
 
 
-def _log_ratios(rates: Array, floor: float) -> Array:
-    logs = np.log(rates + 0.03 * rates.mean(axis=1, keepdims=True) + floor)
-    return logs - logs.mean(axis=1, keepdims=True)
+def only_for(group: str, values: Array) -> Array:
+    """A channel with these values in the columns of one group of LANGUAGES, and 0 elsewhere."""
+    covered = np.zeros(len(LANGUAGES), np.float32)
+    covered[_COLUMNS[group]] = 1
+    return values.astype(np.float32) * covered
 
 
-def _frequency(rate: Array) -> Array:
+def frequency(rate: Array) -> Array:
     """0 for an unknown word, and 1 for one in ten thousand."""
     return np.log10(rate / 1e-7 + 1) / 3
 
 
-def _by_class(rates: Array, present: Array) -> Array:
-    """Rates per language as rates per class: `other` is the mean of its languages."""
-    others = rates[:, _NAMED:].sum(axis=1) / max(present[_NAMED:].sum(), 1)
-    return np.column_stack([rates[:, :_NAMED], others])
+def shortfall(rate: Array, best: Array, borrowing: float, floor: float = 2e-8) -> Array:
+    """The log of `rate` over `best`, softened so that a rate of 0 is not infinitely bad."""
+    borrowed = borrowing * best + floor
+    return np.log((rate + borrowed) / (best + borrowed))
 
 
-def _top(values: Array) -> Array:
-    return values.max(axis=1, keepdims=True)
-
-
-def _shortfall(rate: Array, best: Array, share: float = 1e-3, floor: float = 2e-8) -> Array:
-    """Log of `rate` over `best`. Any word may turn up anywhere, at a `share` of its best rate."""
-    return np.log((rate + share * best + floor) / (best + share * best + floor))
-
-
-def _stack(channels: list[tuple[slice, Any]]) -> Array:
-    stacked = np.zeros((len(channels[0][1]), len(CLASSES), len(channels)), np.float32)
-    for number, (classes, values) in enumerate(channels):
-        stacked[:, classes, number] = values
-    return stacked
+def _far(shortfall: Array) -> Array:
+    """What goes beyond being seven times rarer."""
+    return np.minimum(shortfall + 2, 0)

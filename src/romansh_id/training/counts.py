@@ -1,142 +1,128 @@
 """What the lexicon and the training text know about each word, language by language."""
 
-from dataclasses import dataclass, replace
-from itertools import chain
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
-from sklearn.feature_extraction import FeatureHasher
 
+from romansh_id.corpus.rows import NO_LANGUAGE
 from romansh_id.engine.arrays import Array
-from romansh_id.engine.features import Family
 from romansh_id.labels import NEIGHBOURS, VARIETIES
-from romansh_id.text import without_accents, words
-from romansh_id.training import sklearn_export
+from romansh_id.text import without_accents, without_umlauts
+from romansh_id.training.vocabulary import Vocabulary
 
-ROMANSH = len(VARIETIES)  # the first columns of every matrix; the neighbours follow
-_FOREIGN_WORDS = 30_000  # per frequency list: rarer ones cost more in collisions than they add
 _LEAST_TOKENS = 10_000  # a rate from less text than this is damped
-_UNACCENTED_SHARE = 0.15
+_NAME_KINDS = ("person", "place", "grisons-place")
+# Model-written. A sign that is also a common Romansh word, such as "ha", is left out.
+_UNITS = """
+    mm cm dm m km mg g kg t ml cl dl l hl h s ms sec min kmh mph rpm hz khz mhz ghz w kw mw kwh mwh
+    gwh v kv mah db kb mb gb tb kbit mbit px pt dpi kcal kj ppm oz lb lbs ft fr sfr chf rp eur usd
+    gbp mio mrd nr tel fax
+"""
 
 
 @dataclass(frozen=True)
 class Counts:
-    """Matrices with a row per word, or per hash bucket, and a column per language."""
+    """The matrices have a row per word and a column per language, the six varieties first."""
 
     corpus: sparse.csr_array  # rates in the frequency lists
+    corpus_capitalised: sparse.csr_array  # the part of that which begins with a capital
     text: sparse.csr_array  # rates in the training text
+    text_capitalised: sparse.csr_array
     dictionary: sparse.csr_array  # 1 where a dictionary has the word
-    capitalised: sparse.csr_array  # the part of `corpus` that begins with a capital
+    dictionary_lower_case: sparse.csr_array  # 1 where it has it without a capital
+    # A value per word.
+    letters: Array
+    in_name_list: Array
+    is_unit: Array
+    # Row t, column w is 1 if t is how word w is typed without accents, or with ue for ü.
+    twins: sparse.csr_array
 
-    def moved(self, mapping: sparse.csr_array) -> "Counts":
-        return Counts(*(sparse.csr_array(mapping @ matrix) for matrix in vars(self).values()))
 
-    def plus(self, other: "Counts") -> "Counts":
-        return Counts(*map(sparse.csr_array.__add__, vars(self).values(), vars(other).values()))
+class Counter:
+    """Reads the lexicon and the rows once, and then counts any selection of them."""
 
-
-class Vocabulary:
-    """Every word of the lexicon and of `rows`, tokenised and hashed once for all folds."""
-
-    def __init__(
-        self, rows: pd.DataFrame, lexicon: pd.DataFrame, whole: Family, parts: list[Family]
-    ) -> None:
-        known = [*VARIETIES, *NEIGHBOURS]
-        self.languages = pd.Index([*known, *sorted({*rows.language, *lexicon.language} - {*known})])
-        self._rows = rows
-        self._buckets = 1 << whole.bits
-
-        totals = lexicon.groupby("language")["count"].transform("sum").clip(lower=_LEAST_TOKENS)
-        lexicon = lexicon.assign(rate=lexicon["count"] / totals)
-        rank = lexicon.groupby("language")["count"].rank(method="first", ascending=False)
-        romansh = lexicon.language.isin(VARIETIES)
-        # A rare foreign word stays if Romansh has it too, lest it pass for Romansh alone.
-        spelling = lexicon.word.str.lower()
-        lexicon = lexicon[(rank <= _FOREIGN_WORDS) | spelling.isin(spelling[romansh].unique())]
-
-        self._index: dict[str, int] = {}
-        entries = self._bags(map(_entry_words, lexicon.word.tolist()))
-        self._text_bags = self._bags(map(words, rows.text.tolist()))
-        plain = self._twins({w: without_accents(w) for w in self._index if not w.isascii()})
-        curly = self._twins({w: w[:-1] + "’" for w in self._index if w[-1] == "'"})
-        self.words = list(self._index)
-        for matrix in (entries, self._text_bags):
-            matrix.resize((matrix.shape[0], len(self.words)))
-        for matrix in (plain, curly):
-            matrix.resize((len(self.words), len(self.words)))
-        self._plain, self._curly = plain, curly
-
-        def column(values: ArrayLike) -> sparse.csr_array:
-            return self._by_language(entries, lexicon.language, values)
-
-        self._corpus = column(lexicon.rate)
-        self._capitalised = column(lexicon.rate * lexicon.word.str[0].str.isupper())
-        self._dictionary = column(lexicon.in_dictionary)
-        hasher = FeatureHasher(self._buckets, input_type="string", alternate_sign=False)
-        self._bucket = hasher.transform([word] for word in self.words).indices
-        self.parts = sklearn_export.features(parts).transform(self.words)
+    def __init__(self, vocabulary: Vocabulary, rows: pd.DataFrame, lexicon: pd.DataFrame) -> None:
+        labelled = [*VARIETIES, *NEIGHBOURS]
+        others = {*rows.language, *lexicon.language} - {*labelled, NO_LANGUAGE}
+        self.languages = pd.Index([*labelled, *sorted(others)])
+        self._vocabulary, self._rows, self._lexicon = vocabulary, rows, lexicon
+        self._entries = vocabulary.bags(lexicon.word.tolist())
+        self._texts = vocabulary.bags(rows.text.tolist())
+        self._units = vocabulary.bags(_UNITS.split()).in_any_case
+        self._originals, twins = self._twins_of_written_words()
+        self._twin_bags = vocabulary.bags(twins).in_any_case
 
     def counts(self, rows: Array, languages: Array) -> Counts:
-        """Counts per word from the chosen rows and languages alone (two boolean masks)."""
-        keep = sparse.diags_array(languages.astype(np.float32))
+        """Counts from the chosen rows and languages alone (two boolean masks)."""
+        lexicon, entries, texts = self._lexicon, self._entries, self._texts
+
+        def of_lexicon(bags: sparse.csr_array, values: ArrayLike) -> sparse.csr_array:
+            return self._by_language(bags, lexicon.language, values, languages)
+
+        def of_rows(bags: sparse.csr_array, values: ArrayLike) -> sparse.csr_array:
+            return self._by_language(bags, self._rows.language, values, languages)
+
+        tokens = lexicon.groupby("language")["count"].transform("sum").clip(lower=_LEAST_TOKENS)
+        rates = lexicon["count"] / tokens
         # A dictionary's entries are no running text, and say nothing about frequency.
-        listed = (self._rows.domain == "dictionary").to_numpy()
-        text, entries = (
-            self._by_language(self._text_bags, self._rows.language, rows & mask)
-            for mask in (~listed, listed)
+        is_entry = (self._rows.domain == "dictionary").to_numpy()
+        text = of_rows(texts.in_any_case, rows & ~is_entry)
+        as_rates = sparse.diags_array(1 / np.maximum(text.sum(axis=0), _LEAST_TOKENS))
+        listed = of_lexicon(entries.in_any_case, lexicon.in_dictionary)
+        listed += of_rows(texts.in_any_case, rows & is_entry)
+        listed_lower = of_lexicon(entries.lower_case, lexicon.in_dictionary)
+        listed_lower += of_rows(texts.lower_case, rows & is_entry)
+        is_name = rows & self._rows.kind.isin(_NAME_KINDS).to_numpy()
+        return Counts(
+            corpus=of_lexicon(entries.in_any_case, rates),
+            corpus_capitalised=of_lexicon(entries.capitalised, rates),
+            text=text @ as_rates,
+            text_capitalised=of_rows(texts.capitalised, rows & ~is_entry) @ as_rates,
+            dictionary=listed.sign(),
+            dictionary_lower_case=listed_lower.sign(),
+            letters=self._letters,
+            in_name_list=self._vocabulary.widened(texts.capitalised)[is_name].sum(axis=0) > 0,
+            is_unit=self._vocabulary.widened(self._units).sum(axis=0) > 0,
+            twins=self._twins,
         )
-        text = text @ sparse.diags_array(1 / np.maximum(text.sum(axis=0), _LEAST_TOKENS))
-        matrices = (self._corpus, text, (self._dictionary + entries).sign(), self._capitalised)
-        return Counts(*(sparse.csr_array(matrix @ keep) for matrix in matrices))
 
-    def with_unaccented(self, counts: Counts) -> Counts:
-        """Give each word's accent-free spelling a share of its rate, and a dictionary entry."""
-        twins = counts.moved(self._plain * _UNACCENTED_SHARE)
-        free = sparse.diags_array((counts.dictionary.sum(axis=1) == 0).astype(np.float32))
-        return counts.plus(replace(twins, dictionary=(free @ twins.dictionary).sign()))
+    def _twins_of_written_words(self) -> tuple[list[int], list[str]]:
+        """Only words that someone has been seen to write get twins: dictionaries are too big."""
+        in_lists = self._entries.in_any_case[(self._lexicon["count"] > 0).to_numpy()].indices
+        originals, twins = [], []
+        for word in np.union1d(in_lists, self._texts.in_any_case.indices).tolist():
+            spelling = self._vocabulary.spellings[word]
+            if spelling.isascii():
+                continue
+            for twin in sorted({without_accents(spelling), without_umlauts(spelling)} - {spelling}):
+                originals.append(word)
+                twins.append(twin)
+        return originals, twins
 
-    def hashed(self, counts: Counts) -> Counts:
-        """Counts per bucket. Of the words that share a bucket, the most frequent has it alone."""
-        rates = (counts.corpus + counts.text).tocsc()
-        priority = 10 * rates[:, :ROMANSH].sum(axis=1) + rates[:, ROMANSH:].sum(axis=1)
-        # The bare pipeline cannot fold apostrophes, so common elided words get a second spelling.
-        curly = self._curly @ sparse.diags_array((priority > 0).astype(np.float32))
-        counts = counts.plus(counts.moved(curly))
-        priority += curly @ priority / 10 + 1e-6 * counts.dictionary.sum(axis=1)
-        order = np.argsort(-priority, kind="stable")[: np.count_nonzero(priority)]
-        buckets, first = np.unique(self._bucket[order], return_index=True)
-        ones = np.ones(len(buckets), np.float32)
-        shape = (self._buckets, len(self.words))
-        return counts.moved(sparse.csr_array((ones, (buckets, order[first])), shape))
+    # These two are made at the first count, when the vocabulary is complete.
+    @cached_property
+    def _letters(self) -> Array:
+        return np.array([len(word) for word in self._vocabulary.spellings], np.float32)
 
-    def _ids(self, tokens: list[str]) -> list[int]:
-        return [self._index.setdefault(token, len(self._index)) for token in tokens]
-
-    def _bags(self, texts: "map[list[str]]") -> sparse.csr_array:
-        ids = list(map(self._ids, texts))
-        flat = np.fromiter(chain.from_iterable(ids), np.int32)
-        ends = np.cumsum([0, *map(len, ids)])
-        shape = (len(ids), len(self._index))
-        return sparse.csr_array((np.ones(len(flat), np.float32), flat, ends), shape)
-
-    def _twins(self, spellings: dict[str, str]) -> sparse.csr_array:
-        """A matrix that moves each word's counts to its other spelling."""
-        pairs = {word: twin for word, twin in spellings.items() if twin and twin != word}
-        cells = (self._ids(list(pairs.values())), self._ids(list(pairs)))
-        return sparse.csr_array((np.ones(len(pairs), np.float32), cells), (len(self._index),) * 2)
+    @cached_property
+    def _twins(self) -> sparse.csr_array:
+        pairs = len(self._originals)
+        cells = (np.arange(pairs), self._originals)
+        shape = (pairs, len(self._vocabulary.spellings))
+        originals = sparse.csr_array((np.ones(pairs, np.float32), cells), shape)
+        return sparse.csr_array(self._vocabulary.widened(self._twin_bags).T @ originals)
 
     def _by_language(
-        self, bags: sparse.csr_array, languages: pd.Series, values: ArrayLike
+        self, bags: sparse.csr_array, of_bags: pd.Series, values: ArrayLike, languages: Array
     ) -> sparse.csr_array:
-        cells = (np.arange(len(languages)), self.languages.get_indexer(languages))
-        shape = (len(languages), len(self.languages))
-        return sparse.csr_array(
-            bags.T @ sparse.csr_array((np.asarray(values, np.float32), cells), shape)
-        )
-
-
-def _entry_words(entry: str) -> list[str]:
-    """An entry such as `l'` is a word as it stands before another."""
-    return words(entry + "a")[:-1] if entry.endswith("'") else words(entry)
+        """Sum each bag, times its value, into the column of its language."""
+        columns = self.languages.get_indexer(of_bags)
+        values = np.asarray(values, np.float32)
+        used = np.flatnonzero((columns >= 0) & languages[columns] & (values > 0))
+        shape = (len(columns), len(self.languages))
+        into_columns = sparse.csr_array((values[used], (used, columns[used])), shape)
+        return sparse.csr_array(self._vocabulary.widened(bags).T @ into_columns)

@@ -10,39 +10,60 @@ from sklearn.feature_extraction.text import HashingVectorizer
 from sklearn.pipeline import FeatureUnion, Pipeline
 from sklearn.svm import LinearSVC
 
-from romansh_id.engine.features import UNIT, Family
-from romansh_id.engine.weights import Weights
+from romansh_id.corpus.wording import NO_WORD, WORD
+from romansh_id.engine.arrays import Array
+from romansh_id.engine.features import MARKS, UNIT
 from romansh_id.errors import InputError
 from romansh_id.labels import CLASSES
+from romansh_id.training.released import Trained
+
+_MOST_BITS = 22  # more buckets mean fewer collisions, but each doubling doubles the memory
 
 
-def vectorizer(family: Family) -> HashingVectorizer:
-    return HashingVectorizer(
-        token_pattern=family.token_pattern,
-        n_features=1 << family.bits,
+def to_pipeline(trained: Trained) -> Pipeline:
+    """The words' scores in a hash table, for people who have scikit-learn and not this package.
+
+    It is coarser than the package: words can share a bucket, and all unknown words are alike.
+    """
+    weights = trained.weights
+    buckets = 1 << min(_MOST_BITS, len(trained.spellings).bit_length() + 4)
+    # What is no word matches as the empty token, which falls into bucket 0 and weighs nothing.
+    whole = HashingVectorizer(
+        token_pattern=f"{NO_WORD}|({WORD})",
+        n_features=buckets,
         norm=None,
         alternate_sign=False,
         dtype=np.float32,
     )
+    spellings, rows = _with_curly_apostrophes(trained.spellings, trained.rows)
+    taken, first = np.unique(_buckets_of(spellings, whole), return_index=True)
+    table = np.tile(weights.rows[0, :MARKS].astype(np.float32), (buckets, 1))
+    table[taken] = rows[first, :MARKS]
+    table[0] = 0
+    table *= UNIT
 
-
-def features(families: Sequence[Family]) -> FeatureUnion:
-    return FeatureUnion([(family.name, vectorizer(family)) for family in families])
-
-
-def to_pipeline(weights: Weights) -> Pipeline:
-    """The same linear model, for people who have scikit-learn and not this package."""
-    steps = np.repeat(
-        [np.float32(family.step * UNIT) for family in weights.families],
-        [1 << family.bits for family in weights.families],
-    )
-    svm = LinearSVC()
+    svm = LinearSVC(C=trained.recipe.c)
     svm.classes_ = np.array(CLASSES)
-    svm.coef_ = (weights.table * steps[:, None]).T  # Fortran order: predict copies nothing
+    svm.coef_ = table.T  # Fortran order: predict copies nothing
     svm.intercept_ = (weights.intercept * UNIT).astype(np.float32)
-    svm.n_features_in_ = len(weights.table)
-    svm.temperature_ = list(weights.temperature)
-    return Pipeline([("features", features(weights.families)), ("svm", svm)])
+    svm.n_features_in_ = buckets
+    svm.temperature_ = [weights.variety_temperature.base, weights.variety_temperature.growth]
+    return Pipeline([("features", FeatureUnion([("whole", whole)])), ("svm", svm)])
+
+
+def _with_curly_apostrophes(spellings: Sequence[str], rows: Array) -> tuple[list[str], Array]:
+    """An elided word is entered twice, since the pipeline cannot straighten its apostrophe."""
+    entered, numbers = [], []
+    for number, spelling in enumerate(spellings):
+        for typed in dict.fromkeys([spelling, spelling.replace("'", "’")]):
+            entered.append(typed)
+            numbers.append(number)
+    return entered, rows[numbers]
+
+
+def _buckets_of(spellings: list[str], whole: HashingVectorizer) -> Array:
+    as_it_stands = HashingVectorizer(**whole.get_params() | {"token_pattern": ".+"})
+    return as_it_stands.transform(spellings).indices
 
 
 def dump(pipeline: Pipeline, path: Path) -> None:

@@ -9,7 +9,7 @@ import sklearn
 
 from romansh_id.corpus.benchmark import MASKED, Benchmark
 from romansh_id.corpus.licences import is_non_commercial, is_restricted
-from romansh_id.corpus.rows import FOREIGN, LEXICON
+from romansh_id.corpus.rows import LEXICON, NOT_ROMANSH
 from romansh_id.engine.weights import CONFIG, EMBEDDED, FORMAT, SKOPS, WEIGHTS, checksums
 from romansh_id.errors import InputError
 from romansh_id.evaluation import bare_file, learned, report, results, scoring, systems
@@ -29,6 +29,7 @@ from romansh_id.release import manual, plots
 from romansh_id.release.cards import model_card
 from romansh_id.storage.atomic import copy_together, write_json, write_text
 from romansh_id.training import paper, released, sklearn_export
+from romansh_id.training.recipe import Recipe
 
 RECIPES = {"released": RELEASED, "paper": "paper-svm"}  # with the name of the system that results
 _EMBEDDED = Path("src", "romansh_id", "embedded")
@@ -87,18 +88,21 @@ def released_inputs(
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The rows and the lexicon for `released.Trainer`."""
     romansh = benchmark.table(config, "train")
-    rows = pd.concat([romansh.assign(language=romansh.label), benchmark.table(FOREIGN, "train")])
+    tables = [romansh.assign(language=romansh.label)]
+    tables += [benchmark.table(name, "train") for name in NOT_ROMANSH if name in benchmark.files]
+    rows = pd.concat(tables)
+    rows["kind"] = rows["kind"].fillna("") if "kind" in rows else ""
     return released.usable(rows), benchmark.table(*LEXICON)
 
 
 def _released(benchmark: Benchmark, config: str, folder: Path) -> tuple[Predictor, str]:
     rows, lexicon = released_inputs(benchmark, config)
     learned.save(rows, benchmark, folder)
-    weights = released.Trainer(rows, lexicon).fit()
-    sklearn_export.dump(sklearn_export.to_pipeline(weights), folder / SKOPS)
-    weights.save(
-        folder, _provenance(benchmark, "released", rows, benchmark.info["lexicon_sources"])
-    )
+    trained = released.Trainer(rows, lexicon).fit(Recipe())
+    sklearn_export.dump(sklearn_export.to_pipeline(trained), folder / SKOPS)
+    facts = _provenance(benchmark, "released", rows, benchmark.info["lexicon_sources"])
+    facts |= {"C": trained.recipe.c, "channel_weights": trained.channel_weights}
+    trained.weights.save(folder, facts)
     return systems.of_identifier(Identifier.from_pretrained(folder)), systems.RELEASED_NOTE
 
 

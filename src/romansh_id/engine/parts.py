@@ -1,0 +1,150 @@
+"""The loop that cuts texts into parts, each in one language or variety, and sums their words."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from romansh_id.engine.arrays import Array
+from romansh_id.engine.compiling import inlined, unsigned
+from romansh_id.engine.features import MARKS, NAME_MARK, OTHER_SCRIPT_MARK, ROMANSH
+from romansh_id.engine.splitting import Words
+
+RULED_OUT = -(1 << 50)  # the intercept of a label that the caller does not allow
+_MOST_QUOTED_WORDS, _MOST_QUOTED_LETTERS = 8, 64  # in another script
+
+
+class Parts(NamedTuple):
+    """The parts of several texts. Those of text `i` run from `firsts[i]` to `firsts[i + 1]`."""
+
+    firsts: Array
+    first_words: Array
+    sums: Array  # a score per class
+    words: Array  # that are evidence
+    sizes: Array  # about the number of characters; 0 for names alone
+
+
+def find_parts(words: Words, rows: Array, intercept: Array, costs: Array, parts: Parts) -> None:
+    """Fill `parts`. A change of label must gain `costs[gap]` in score."""
+    sizes, gaps = words.sizes, words.gaps
+    path = np.empty(len(rows), np.uint8)
+    stays = np.empty(len(rows), np.uint16)
+    totals = np.empty(MARKS, np.int64)
+    cheapest = costs.min()
+    count = 0
+    for text in range(len(words.firsts) - 1):
+        first, end = int(words.firsts[text]), int(words.firsts[text + 1])
+        parts.firsts[text] = count
+        if first == end:
+            continue
+        if _sum_part(rows, sizes, first, end, parts, count) & OTHER_SCRIPT_MARK:
+            _silence_quoted_script(rows, sizes, first, end, intercept, totals)
+            _sum_part(rows, sizes, first, end, parts, count)
+        # No word scores above 0, so changes of label can gain no more than the best label lost.
+        best = RULED_OUT
+        for label in range(MARKS):
+            if intercept[label] != RULED_OUT:
+                best = max(best, int(parts.sums[count, label]))
+        if -best > cheapest and _best_path(
+            rows, gaps, costs, intercept, first, end, totals, path, stays
+        ):
+            for word in range(first + 1, end):
+                if path[word] != path[word - 1]:
+                    _sum_part(rows, sizes, first, word, parts, count)
+                    first, count = word, count + 1
+            _sum_part(rows, sizes, first, end, parts, count)
+        count += 1
+    parts.firsts[len(words.firsts) - 1] = count
+
+
+@inlined
+def _sum_part(rows: Array, sizes: Array, first: int, end: int, parts: Parts, part: int) -> int:
+    """Make these words a part. Return all the marks that they have."""
+    for label in range(MARKS):
+        total = 0
+        for word in range(first, end):
+            total += int(rows[unsigned(word), label])
+        parts.sums[part, label] = total
+    all_marks = evidence = plain_size = name_size = 0
+    for word in range(first, end):
+        letters, marks = int(sizes[unsigned(word)]), int(rows[unsigned(word), MARKS])
+        all_marks |= marks
+        if letters:
+            evidence += 1
+            if marks & NAME_MARK:
+                name_size += letters + 1
+            else:
+                plain_size += letters + 1
+    parts.first_words[part], parts.words[part] = first, evidence
+    # A list of names does not outweigh the sentence that it follows.
+    size = plain_size + name_size
+    if name_size > plain_size:
+        size = math.ceil(size * (plain_size / name_size) ** 2)
+    parts.sizes[part] = size
+    return all_marks
+
+
+@inlined
+def _silence_quoted_script(
+    rows: Array, sizes: Array, first: int, end: int, intercept: Array, totals: Array
+) -> None:
+    """A few words in another script are a quotation, if the rest is longer or is Romansh."""
+    quoted_words = quoted_letters = own_letters = 0
+    for label in range(MARKS):
+        totals[label] = intercept[label]
+    for word in range(first, end):
+        if rows[word, MARKS] & OTHER_SCRIPT_MARK:
+            quoted_words += 1
+            quoted_letters += int(sizes[word])
+        elif not rows[word, MARKS] & NAME_MARK:
+            own_letters += int(sizes[word])
+            for label in range(MARKS):
+                totals[label] += rows[word, label]
+    if quoted_words > _MOST_QUOTED_WORDS or quoted_letters > _MOST_QUOTED_LETTERS:
+        return
+    if own_letters > quoted_letters or (own_letters and totals.argmax() < ROMANSH):
+        for word in range(first, end):
+            if rows[word, MARKS] & OTHER_SCRIPT_MARK:
+                sizes[word] = 0
+                rows[word, :MARKS] = 0
+
+
+@inlined
+def _best_path(
+    rows: Array,
+    gaps: Array,
+    costs: Array,
+    intercept: Array,
+    first: int,
+    end: int,
+    totals: Array,
+    path: Array,
+    stays: Array,
+) -> bool:
+    """Viterbi: write the labels with the most score, less costs. Return whether they change.
+
+    Bit `label` of `stays[word]` says that the best way to that label had it for the word before.
+    """
+    for label in range(MARKS):
+        totals[label] = 0
+    leader = best = 0
+    for number in range(first, end):
+        word = unsigned(number)
+        path[word] = leader
+        changed = best - int(costs[gaps[word]])
+        best, staying = RULED_OUT, 0
+        for label in range(MARKS):
+            if intercept[label] != RULED_OUT:
+                staying |= int(totals[label] >= changed) << label
+                total = max(int(totals[label]), changed) + int(rows[word, label])
+                totals[label] = total
+                if total > best:
+                    leader, best = label, total
+        stays[word] = staying
+    changes = False
+    for number in range(end - 1, first - 1, -1):
+        before = int(path[number])
+        path[number] = leader
+        if not stays[number] >> leader & 1:
+            leader, changes = before, True
+    return changes

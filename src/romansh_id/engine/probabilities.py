@@ -1,0 +1,98 @@
+"""The loops that turn summed scores into probabilities, and a text's parts into its shares."""
+
+import math
+
+import numpy as np
+
+from romansh_id.engine.arrays import Array
+from romansh_id.engine.compiling import inlined
+from romansh_id.engine.features import MARKS, ROMANSH, UNIT
+from romansh_id.engine.parts import Parts
+
+PROBABILITIES, SHARES = 0, 1  # the two rows of a text's answer
+
+
+def fill_probabilities(
+    parts: Parts, intercept: Array, temperatures: Array, names_count: bool, probabilities: Array
+) -> None:
+    """A row per part, left at zero where there is no evidence.
+
+    This is a softmax with two temperatures: one between the varieties, and one between the best
+    of them and the other languages.
+    """
+    scores = np.empty(MARKS, np.float64)
+    for part in range(len(probabilities)):
+        words = float(parts.words[part])
+        if not (parts.sizes[part] or (names_count and words)):
+            continue
+        of_variety = temperature_at(words, temperatures[0])
+        of_language = temperature_at(words, temperatures[1])
+        for label in range(MARKS):
+            scores[label] = (parts.sums[part, label] + intercept[label]) * UNIT
+        best_variety = scores[0]
+        for label in range(ROMANSH):
+            best_variety = max(best_variety, scores[label])
+        best = best_variety
+        for label in range(ROMANSH, MARKS):
+            best = max(best, scores[label])
+
+        total = 0.0
+        for label in range(MARKS):
+            if label < ROMANSH:
+                log_odds = (best_variety - best) / of_language
+                log_odds += (scores[label] - best_variety) / of_variety
+            else:
+                log_odds = (scores[label] - best) / of_language
+            probabilities[part, label] = math.exp(log_odds)
+            total += probabilities[part, label]
+        for label in range(MARKS):
+            probabilities[part, label] /= total
+
+
+@inlined
+def temperature_at(words: float, temperature: Array) -> float:
+    """`temperature` holds the fields of a `Temperature`."""
+    return max(temperature[0] * words ** temperature[1], temperature[2])
+
+
+def join_parts(parts: Parts, of_parts: Array, answers: Array) -> None:
+    """Fill in each text's probabilities, and its shares if it is mixed.
+
+    Each part spreads its share over its own label and those that no other part has. So no
+    label of a mixed text is more probable than its share.
+    """
+    for text in range(len(answers)):
+        first, end = parts.firsts[text], parts.firsts[text + 1]
+        if end - first == 1:
+            for label in range(MARKS):
+                answers[text, PROBABILITIES, label] = of_parts[first, label]
+        elif end > first:
+            probabilities, shares = answers[text, PROBABILITIES], answers[text, SHARES]
+            _mix(parts.sizes[first:end], of_parts[first:end], probabilities, shares)
+
+
+@inlined
+def _mix(sizes: Array, of_parts: Array, probabilities: Array, shares: Array) -> None:
+    if not sizes.any():  # names alone
+        sizes = np.ones_like(sizes)
+    whole = sizes.sum()
+    for part in range(len(sizes)):
+        shares[of_parts[part].argmax()] += sizes[part]
+    for label in range(MARKS):
+        shares[label] /= whole
+    for part in range(len(sizes)):
+        own = of_parts[part].argmax()
+        total = 0.0
+        for label in range(MARKS):
+            if label == own or not shares[label]:
+                total += of_parts[part, label]
+        for label in range(MARKS):
+            if total and (label == own or not shares[label]):
+                probabilities[label] += sizes[part] / whole * of_parts[part, label] / total
+    if not of_parts.any():
+        shares[:] = 0
+    # Doubt about the majority's variety must not hand the text to a minority.
+    doubtful = probabilities.argmax() != shares.argmax()
+    for label in range(MARKS):
+        if doubtful or probabilities[label] > shares[label] > 0:  # the second only by rounding
+            probabilities[label] = shares[label]

@@ -1,0 +1,39 @@
+"""The settings of the released model, in one place."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """`release.py experiment constants` and `ablation` vary these, on validation data."""
+
+    # What a word's rate in a variety is made of.
+    text_weight: float = 0.2  # of the training text, against the frequency list
+    unlisted_factor: float = 0.1  # what is left of a list's rate if the dictionary lacks the word
+    dictionary_rate: float = 1e-6  # what a dictionary's entry adds
+    twin_share: float = 0.15  # of a word's rate, for its spelling without accents
+    stray_margin: float = 2.0  # strays come in bursts, so more than their expected rate is removed
+    least_foreign_rate: float = 2e-6  # a rarer word that Romansh lacks counts as unknown
+    text_floor: float = 5e-4  # the training text is small: rates far below this say little
+    # A word that is capitalised this often is a name.
+    name_share: float = 0.8
+    # Any word may turn up in any language, at this share of its best rate.
+    borrowing: float = 3e-4
+
+    # The weight of an example in a language that the counts have not seen.
+    unseen_weight: float = 1.5
+    # The weight of a Romansh example in "which language?". It trades misses against false hits.
+    romansh_weight: float = 0.65
+    c: float = 0.1
+
+    # The examples expect few single words to be Romansh, but some people ask about nothing else.
+    # These keep the confidence on very short texts low enough for them too.
+    least_variety_temperature: float = 0.27
+    least_language_temperature: float = 0.4
+
+    # Sources that the ablation switches off.
+    frequency_lists: bool = True
+    dictionaries: bool = True
+    romansh_text: bool = True
+    letter_groups: bool = True
+    wild_text: bool = True

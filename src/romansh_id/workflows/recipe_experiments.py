@@ -1,0 +1,78 @@
+"""The released recipe with one thing changed at a time, on validation data."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from romansh_id.corpus.benchmark import Benchmark
+from romansh_id.corpus.rows import FOREIGN, VALIDATION, WILD
+from romansh_id.evaluation.figures import percent
+from romansh_id.evaluation.held_out import cut
+from romansh_id.evaluation.probes.answers import accuracy, called_romansh
+from romansh_id.evaluation.probes.dirt import dirtied
+from romansh_id.evaluation.workspace import Workspace
+from romansh_id.identifier import Identifier
+from romansh_id.training.recipe import Recipe
+from romansh_id.training.released import Trainer
+from romansh_id.workflows.training import released_inputs
+
+_WITHOUT = {
+    "frequency lists": Recipe(frequency_lists=False),
+    "dictionaries": Recipe(dictionaries=False),
+    "Romansh running text": Recipe(romansh_text=False),
+    "counts from `wild`": Recipe(wild_text=False),
+    "letter groups": Recipe(letter_groups=False),
+    "cleaning of the frequency lists": Recipe(stray_margin=0),
+    "silent names": Recipe(name_share=1),
+    "twins without accents": Recipe(twin_share=0),
+    "examples in unseen languages": Recipe(unseen_weight=0),
+}
+_OTHER_VALUES: dict[str, tuple[float, ...]] = {
+    "unlisted_factor": (0.03, 0.3),
+    "borrowing": (3e-5, 3e-3),
+    "name_share": (0.6, 0.95),
+    "unseen_weight": (0.5, 4.0),
+    "romansh_weight": (0.3, 1.5),
+    "least_language_temperature": (0.2,),
+}
+
+
+def ablation(workspace: Workspace) -> pd.DataFrame:
+    recipes = {f"without {name}": recipe for name, recipe in _WITHOUT.items()}
+    return _compared(workspace.benchmark(), recipes)
+
+
+def constants(workspace: Workspace) -> pd.DataFrame:
+    recipes = {}
+    for name, values in _OTHER_VALUES.items():
+        for value in values:
+            change = f"`{name}` {value:g}, not {getattr(Recipe(), name):g}"
+            recipes[change] = replace(Recipe(), **{name: value})  # type: ignore[arg-type]
+    return _compared(workspace.benchmark(), recipes)
+
+
+def _compared(benchmark: Benchmark, recipes: dict[str, Recipe]) -> pd.DataFrame:
+    trainer = Trainer(*released_inputs(benchmark))
+    romansh, foreign = benchmark.table(*VALIDATION), benchmark.table(FOREIGN, "validation")
+    five_words, unaccented = cut(romansh, 5), dirtied(romansh, "accents left out")
+    foreign_five_words, wild = cut(foreign, 5), benchmark.table(WILD, "validation")
+    one_word = cut(romansh, 1)
+    rows = []
+    for name, recipe in ({"as released": Recipe()} | recipes).items():
+        model = Identifier(trainer.fit(recipe).weights)
+        errors = {
+            "Variety": 1 - accuracy(model, romansh, "romansh"),
+            "Variety, 5 words": 1 - accuracy(model, five_words, "romansh"),
+            "Variety, no accents": 1 - accuracy(model, unaccented, "romansh"),
+            "Missed": 1 - called_romansh(model, romansh),
+            "Missed, 5 words": 1 - called_romansh(model, five_words),
+            "False hits, 5 words": called_romansh(model, foreign_five_words),
+            "False hits, wild": called_romansh(model, wild),
+            "Overconfidence, 1 word": _overconfidence(model, one_word),
+        }
+        rows.append({"Model": name} | {kind: percent(rate, 2) for kind, rate in errors.items()})
+    return pd.DataFrame(rows)
+
+
+def _overconfidence(model: Identifier, rows: pd.DataFrame) -> float:
+    return float(model.identify_many(rows.text).confidences.mean()) - accuracy(model, rows)

@@ -1,0 +1,95 @@
+"""What each of `thresholds.py` gains and costs at other values, on validation data."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+from unittest import mock
+
+import pandas as pd
+
+from romansh_id import thresholds
+from romansh_id.corpus.rows import FOREIGN, LEXICON, VALIDATION, WILD
+from romansh_id.evaluation.held_out import cut
+from romansh_id.evaluation.probes import answers, context, mixtures, strays
+from romansh_id.evaluation.workspace import Workspace
+from romansh_id.identifier import Identifier
+
+
+class Trial(NamedTuple):
+    other_values: tuple[float, float]
+    figures: dict[str, Callable[[], float]]
+
+
+def compare(workspace: Workspace) -> pd.DataFrame:
+    rows = []
+    for name, (other_values, figures) in _trials(workspace).items():
+        lower, higher = other_values
+        values = {"Lower": lower, "Released": getattr(thresholds, name), "Higher": higher}
+        shown = {column: f"**{value:g}**" for column, value in values.items()}
+        rows.append({"Threshold, and what it decides": f"`{name}`"} | shown)
+        for title, figure in figures.items():
+            row = {"Threshold, and what it decides": title}
+            for column, value in values.items():
+                with mock.patch.object(thresholds, name, value):
+                    row[column] = f"{figure():.2f}"
+            rows.append(row)
+    return pd.DataFrame(rows)
+
+
+def _trials(workspace: Workspace) -> dict[str, Trial]:
+    benchmark, model = workspace.benchmark(), Identifier.from_pretrained(workspace.model)
+    romansh = benchmark.in_reading_order(benchmark.table(*VALIDATION))
+    foreign, wild = benchmark.table(FOREIGN, "validation"), benchmark.table(WILD, "validation")
+    prose, not_romansh = (
+        pd.concat([romansh, foreign], ignore_index=True),
+        pd.concat([foreign, wild]),
+    )
+    one_word, five_words = cut(romansh, 1), cut(romansh, 5)
+    plants = strays.wrong_by_the_dictionaries(strays.planted(romansh), benchmark.table(*LEXICON))
+
+    def quotations_found(marks: str) -> Callable[[], float]:
+        return lambda: 100 * mixtures.quotations(model, prose, marks).found
+
+    def characters_right(joiner: str) -> Callable[[], float]:
+        return lambda: 100 * mixtures.characters_right(model, prose, joiner)
+
+    def rows_cut() -> float:
+        return 100 * sum(len(spans) > 1 for spans in model.segment_many(prose.text)) / len(prose)
+
+    of_sure = {
+        "Romansh rows kept, %": lambda: 100 * answers.surely_romansh(model, romansh),
+        "false hits in 10,000": lambda: 10_000 * answers.surely_romansh(model, not_romansh),
+    }
+    of_language_odds = {
+        "single words covered, %": lambda: 100 * answers.candidates(model, one_word).coverage,
+        "candidates for one word": lambda: answers.candidates(model, one_word).size,
+    }
+    of_variety_odds = {
+        "five words covered, %": lambda: 100 * answers.candidates(model, five_words, "romansh")[0],
+        "candidates for five words": lambda: answers.candidates(model, five_words, "romansh")[1],
+    }
+    of_stray_gap = {
+        "planted words found, %": lambda: 100 * strays.found_by_pair(model, plants).mean(),
+        "alarms in 1,000 words": lambda: strays.alarms_per_1000_words(model, romansh),
+    }
+    of_context = {
+        "errors in runs of ten, %": lambda: 100 * context.runs(model, romansh, 10).errors,
+        "errors on shuffled rows, %": lambda: 100 * context.runs(model, romansh, 1).errors,
+        "Vallader paragraphs kept amid Puter, %": lambda: (
+            100 * context.lone_paragraphs(model, prose, ["rm-vallader"], ["rm-puter"])
+        ),
+    }
+    cost = {"rows cut into spans, %": rows_cut}
+    return {
+        "SURE": Trial((0.9, 0.99), of_sure),
+        "LANGUAGE_ODDS": Trial((0.01, 0.15), of_language_odds),
+        "VARIETY_ODDS": Trial((0.03, 0.15), of_variety_odds),
+        "STRAY_GAP": Trial((0.3, 1.0), of_stray_gap),
+        "CHANGE_IN_CLAUSE": Trial(
+            (2, 8), {"unmarked quotations found, %": quotations_found("  ")} | cost
+        ),
+        "CHANGE_AT_STOP": Trial((0.8, 3), {"characters right, %": characters_right(" ")} | cost),
+        "CHANGE_AT_QUOTE": Trial((0.4, 2), {"quotations found, %": quotations_found("‹›")} | cost),
+        "CHANGE_AT_LINE_BREAK": Trial((0.5, 3), {"characters right, %": characters_right("\n")}),
+        "NEW_HABIT": Trial((1e-4, 1e-2), of_context),
+        "ASIDE": Trial((0.002, 0.05), of_context),
+    }

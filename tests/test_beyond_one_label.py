@@ -1,0 +1,119 @@
+"""Context, candidates and stray words. Every sentence here is model-written."""
+
+import random
+
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import GERMAN, PROJECT, PUTER, SURMIRAN, SURSILVAN, VALLADER
+
+from romansh_id import Identifier, InputError, context, identify, identify_many
+from romansh_id.corpus.sources import sample
+from romansh_id.labels import CLASSES
+
+EITHER = "üna bella baselgia"  # Puter or Vallader
+TEXTS = {}
+for row in sample.read():
+    TEXTS.setdefault(row.language, []).append(row.text)
+
+
+@pytest.mark.parametrize("label", ["rm-puter", "rm-vallader"])
+def test_a_short_row_takes_the_variety_around_it(label):
+    rows = [*TEXTS[label][:4], EITHER, *TEXTS[label][4:8]]
+    p = identify_many(rows, context=True)[4]
+    assert (p.label, p.candidates) == (label, [label])
+    assert sum(p.probabilities.values()) == pytest.approx(1)
+
+
+def test_context_is_off_by_default():
+    assert identify_many([PUTER, EITHER, PUTER])[1] == identify(EITHER)
+
+
+@pytest.mark.parametrize("lone", ["rm-vallader", "de"])
+def test_a_clear_row_keeps_its_label(lone):
+    rows = [*TEXTS["rm-puter"][:10], " ".join(TEXTS[lone][:3]), *TEXTS["rm-puter"][10:20]]
+    assert identify_many(rows, context=True).labels[10] == lone
+
+
+def test_rows_without_evidence_stay_undetermined():
+    labels = identify_many([PUTER, None, "12", "Casutt", PUTER], context=True).labels
+    assert labels == ["rm-puter", "und", "und", "und", "rm-puter"]
+    assert identify_many([], context=True) == []
+    assert identify_many([None], context=True).labels == ["und"]
+
+
+@pytest.mark.parametrize("column", [list, np.array, pd.Series, iter])
+def test_only_rows_with_the_same_id_inform_each_other(column):
+    pairs = zip(TEXTS["rm-puter"][:5], TEXTS["rm-vallader"][:5], strict=True)
+    rows = [*(text for pair in pairs for text in pair), EITHER, EITHER]
+    labels = identify_many(rows, context=column(["anna", "gian"] * 6)).labels
+    assert labels[-2:] == ["rm-puter", "rm-vallader"]
+
+
+def test_a_row_whose_id_is_missing_stands_alone():
+    rows = [PUTER, EITHER, PUTER, EITHER]
+    assert identify_many(rows, context=[None, None, float("nan"), pd.NA]) == identify_many(rows)
+
+
+def test_ids_must_match_the_texts():
+    with pytest.raises(InputError, match="1 ids for 2 texts"):
+        identify_many([PUTER, EITHER], context=["a"])
+    with pytest.raises(TypeError, match="one id per text"):
+        identify_many([PUTER, EITHER], context="ab")
+
+
+def test_shuffled_rows_are_left_nearly_alone():
+    rows = [text for texts in TEXTS.values() for text in texts]
+    random.Random(0).shuffle(rows)
+    same = np.equal(identify_many(rows, context=True).labels, identify_many(rows).labels)
+    assert same.mean() > 0.98
+
+
+@pytest.mark.parametrize("size", [1, 7, 50])
+def test_the_size_of_a_batch_changes_no_answer(monkeypatch, size):
+    monkeypatch.setattr(context, "STRETCH", 32)
+    monkeypatch.setattr(context, "MARGIN", 8)
+    rows = [text[:18] for texts in TEXTS.values() for text in texts]
+    batches = [rows[start : start + size] for start in range(0, len(rows), size)]
+    streamed = list(context.in_context((identify_many(batch), None) for batch in batches))
+    assert list(map(len, streamed)) == list(map(len, batches))
+    assert [p for batch in streamed for p in batch] == list(identify_many(rows, context=True))
+
+
+def test_candidates_are_the_labels_that_cannot_be_ruled_out():
+    assert identify(SURSILVAN).candidates == ["rm-sursilv"]
+    assert sorted(identify(EITHER).candidates) == ["rm-puter", "rm-vallader"]
+    assert {"it", "fr", "rm-rumgr"} <= set(identify("la").candidates)
+    assert identify("12").candidates == []
+    assert identify("Casutt").candidates == list(CLASSES)
+    many = identify_many([SURSILVAN, EITHER, "la", None, "Casutt"])
+    assert many.candidates == [p.candidates for p in many]
+
+
+def test_check_finds_a_word_of_another_variety(model):
+    text = "Eu nu n'ha temp quista saira, perche cha meis frar es buca qua."
+    [stray] = model.check(text, "Vallader")
+    assert (stray.word, text[stray.start : stray.end]) == ("buca", "buca")
+    assert "rm-sursilv" in stray.varieties
+    assert "rm-vallader" not in stray.varieties
+
+
+def test_names_quotations_and_unknown_words_are_no_strays(model):
+    text = f"{VALLADER} Casutt da Mustér ha dit: «{GERMAN}» Quai es ün xylofrump."
+    assert model.check(text, "rm-vallader") == []
+    assert model.check_many([SURMIRAN, None], "surmiran") == [[], []]
+
+
+def test_check_needs_a_variety_and_a_model_with_dictionaries(model):
+    with pytest.raises(InputError, match="no variety"):
+        model.check(PUTER, "de")
+    old = Identifier.from_pretrained(PROJECT / "tests" / "stored" / "format-1" / "model")
+    with pytest.raises(InputError, match="train it again"):
+        old.check(PUTER, "puter")
+
+
+def test_evidence_names_the_dictionaries(model):
+    jeu, shared, unknown = model.explain("jeu despotica xylofrump")
+    assert jeu.dictionaries == ("rm-sursilv",)
+    assert len(shared.dictionaries) == 6
+    assert unknown.dictionaries == ()

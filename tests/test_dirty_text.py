@@ -1,0 +1,113 @@
+"""Text as it really comes. Every sentence and name here is model-written."""
+
+import html.entities
+
+import pytest
+from helpers import GERMAN, PUTER, SURMIRAN, SURSILVAN, VALLADER
+
+from romansh_id import identify, identify_many
+from romansh_id.labels import VARIETIES
+from romansh_id.text import without_umlauts
+
+SENTENCES = [SURSILVAN, PUTER, VALLADER, SURMIRAN, GERMAN, "Tge è capità là ier saira?"]
+
+
+def as_entities(text):
+    names = html.entities.codepoint2name
+    return "".join(f"&{names[ord(c)]};" if not c.isascii() else c for c in text)
+
+
+DAMAGE = {
+    "entities": as_entities,
+    "entities escaped twice": lambda text: as_entities(text).replace("&", "&amp;"),
+    "numbered entities": lambda text: "".join(f"&#{ord(c)};" for c in text),
+    "no-break spaces": lambda text: text.replace(" ", "&nbsp;"),
+    "tags": lambda text: f'<p class="main text">{text.replace(" ", " <b></b>")}</p>',
+    "a page": lambda text: f"<style>p {{ color: red }}</style><div id=content>{text}</div>",
+    "mojibake": lambda text: text.encode().decode("latin-1"),
+    "Mac mojibake": lambda text: text.encode().decode("mac-roman"),
+    "quoted Greek": lambda text: f"{text} (καλημέρα σε όλους σας)",
+    "quoted Chinese": lambda text: f"北京 {text}",
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+@pytest.mark.parametrize("text", SENTENCES)
+def test_damage_changes_nothing(damage, text):
+    assert identify(DAMAGE[damage](text)).probabilities == identify(text).probabilities
+
+
+def test_offsets_point_into_the_text_as_given(model):
+    text = "<p>Che&nbsp;bel cha t&uuml; est cÃ²</p>"
+    assert [word.word for word in model.explain(text)][1:] == [
+        "bel",
+        "cha",
+        "t&uuml;",
+        "est",
+        "cÃ²",
+    ]
+
+
+def test_lengthened_letters_and_typed_umlauts_keep_the_label():
+    assert identify("Jeu sun fetg cuntentaaaa ooooz").label == "rm-sursilv"
+    assert identify("beeeella chasaaa") == identify("bella chasa")
+    assert identify(without_umlauts("Eau d'he ün cudesch per tü")).label == "rm-puter"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<div><br></div>",
+        "max_len = get_size(buf)",
+        "%s %d {0} {name}",
+        "12 km, 5 kg, Fr. 3.50",
+        "2a 3a 4a",
+        "C H A S A  D A  S C O L A",
+        "bla " * 20,
+        "cha cha cha",
+        "Casutt Bezzola",
+        "Zernez, Sedrun, Savognin",
+    ],
+)
+def test_what_is_no_evidence_is_undetermined(text):
+    p = identify(text)
+    assert (p.label, p.romansh_probability, p.shares) == ("und", 0, {})
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        ("Mengia Caduff und Flurin Cadonau siegen in Zuoz", "de"),
+        ("Mit dem Velo von Zernez über Susch zum Piz Linard", "de"),
+        ("We spent the whole week in these places:\nSent\nScuol\nS-chanf\nZuoz\nLa Punt", "en"),
+        ("Verschiebe %s nach %s", "de"),
+    ],
+)
+def test_names_and_placeholders_do_not_make_a_text_romansh(text, label):
+    assert identify(text).label == label
+
+
+@pytest.mark.parametrize("text", ["Marco", "Taxi", "Film", "Radio", "OK", "if a in b: return c"])
+def test_international_words_are_not_romansh(text):
+    assert not identify(text).is_romansh
+
+
+@pytest.mark.parametrize(
+    "text", ["Allegra", "Bun di", "Bien di, Anna!", "Buna saira", "Grazia fitg", "despotica"]
+)
+def test_greetings_and_dictionary_words_are_romansh(text):
+    assert identify(text).is_romansh
+
+
+def test_names_still_choose_among_the_varieties():
+    assert identify("Zernez", labels="romansh").label in VARIETIES
+
+
+def test_whether_it_is_romansh_is_a_question_of_its_own():
+    p = identify("üna bella baselgia")
+    assert p.confidence < 0.8 < 0.99 < p.romansh_probability
+    assert p.romansh_probability == pytest.approx(sum(map(p.probabilities.get, VARIETIES)))
+    assert p.is_surely_romansh
+    many = identify_many([PUTER, GERMAN, None, "la"])
+    assert many.surely_romansh.tolist() == [True, False, False, False]
+    assert many.romansh_probabilities.tolist() == [p.romansh_probability for p in many]
