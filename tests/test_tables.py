@@ -40,6 +40,7 @@ TITLES = st.sampled_from(
         [],
         [[]],
         [["Inventar"]],
+        [["export"]],
         [["Text"], []],
         [["Brevs, cartas e notizias"], ["Stan: 2026"], []],
         [["Inventar", "2026-03-01"], []],
@@ -90,6 +91,28 @@ def test_a_sheet_in_any_layout_reads_back(tmp_path_factory, table, title, left):
         book.active.append([None] * left + row)
     book.save(path := tmp_path_factory.getbasetemp() / "layout.xlsx")
     assert read(path) == read(path, ["text"]) == (header, rows)
+
+
+@pytest.mark.parametrize(
+    ("content", "columns"),
+    [
+        ("text\nNa, buca oz.\nGea, damaun.\nBun di, Gion", ["text"]),
+        ("Frasa\nBun di; Gion\nGea; na", ["Frasa"]),
+        ("Brevs, cartas, notizias\ntext\nBun di.\nBuna sera.", ["text"]),
+        ("Text\n\nAllegra\nBun di.\nBuna sera.", ["Text"]),
+        ("Text,Funtauna\n\nAllegra,web\nBun di.,radio", ["Text", "Funtauna"]),
+        ("Pled,Tip\nchasa,text\nmaisa,text", ["Pled", "Tip"]),
+        ("text,,\nBun di,a,b\nAllegra,c,d", ["text", "", ""]),
+        ("Num;Q1: text\nGion;Bun di\nMaria;Allegra", ["Num", "Q1: text"]),
+        ("Inventar;Archiv\nNr;Text\n1;Bun di\n2;Allegra", ["Nr", "Text"]),
+        ("Enquista\nNr;Scriva ina frasa.\n1;Bun di\n2;Allegra", ["Nr", "Scriva ina frasa."]),
+        ("Inventar\nid, text\n1, Bun di\n2, Allegra", ["id", "text"]),
+        ("Nr;Num, prenum;Text\n1;Pult, Anna;Na, buca oz.", ["Nr", "Num, prenum", "Text"]),
+    ],
+)
+def test_the_header_is_the_row_that_people_take_for_it(tmp_path, content, columns):
+    (tmp_path / "in.csv").write_text(content)
+    assert read(tmp_path / "in.csv")[0] == columns
 
 
 def test_a_cell_that_reads_text_is_no_header(command, tmp_path):

@@ -3,93 +3,71 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from romansh_id.files.cells import as_string
 
 SAMPLE_ROWS = 200
 _HEADER_WITHIN = 50  # rows
-_MOST_WORDS_IN_A_NAME = 12
-_NUMBER = re.compile(r"[-+]?\d[\d.,:/ -]*")
-_DATE = re.compile(r"\d+[-./]\d+[-./]\d+")
+_NUMBER = re.compile(r"\s*[-+]?\d[\d.,:/ -]*")
+_PROSE = re.compile(r"\S\s.*[.!…]\s*$|^ \S+ \S|(\S+\s+){12}", re.DOTALL)  # also if cut at a comma
+_REMARK = re.compile(r"\d[-./]\d+[-./]\d|^# |: ")  # a date, a `# comment` or a `Key: value`
 
 
-class _Shape(NamedTuple):
-    """A row that is not empty."""
+class _Row:
+    def __init__(self, index: int, row: Sequence[Any]) -> None:
+        texts = [as_string(cell)[:200] for cell in row]
+        cells = [text for text in texts if text.strip()]
+        has_unnamed_index = len(texts) > 1 and not texts[0] and bool(texts[1])  # as pandas saves
+        self.index, self.width = index, len(cells) + has_unnamed_index
+        self.is_numbered = bool(cells and _NUMBER.fullmatch(cells[0]))
+        self.is_data = self.is_numbered or any(map(_PROSE.search, cells))
+        is_cut_at_commas = any(cell.startswith(" ") for cell in cells)
+        self.has_names = not (self.is_data or is_cut_at_commas or any(map(_REMARK.search, cells)))
+        self.has_small_names = self.has_names and all(map(str.islower, cells))
+        self.has_phrases = any(" " in cell.strip() for cell in cells)
 
-    row: int
-    cells: list[str]  # the filled ones
-    width: int
-    is_data: bool
 
-
-def header_index(rows: Sequence[Sequence[Any]]) -> int:
-    """The header is the first row that is about as wide as the table, and is no title."""
-    shapes = [_shape(number, row) for number, row in enumerate(rows)]
-    filled = [shape for shape in shapes if shape.cells]
-    return _header(filled).row if filled else 0
+def header_index(cells: Sequence[Sequence[Any]]) -> int:
+    """The first row that is not empty, unless a row above the data shows it to be a title."""
+    rows = [row for row in map(_Row, range(len(cells)), cells) if row.width]
+    if not rows:
+        return 0
+    header, usual_width = rows[0], _usual_width(rows)
+    for at in range(1, min(len(rows) - 1, _HEADER_WITHIN)):
+        row = rows[at]
+        if 2 * row.width <= usual_width:
+            continue
+        after_gap = row.index > rows[at - 1].index + 1
+        if _is_title(header, row, rows[at + 1 : at + 4], after_gap):
+            header = row
+        if row.is_data:
+            break
+    return header.index
 
 
 def header_hint(index: int) -> str:
     return f" (in row {index + 1}: if that is not the header, put the header first)"
 
 
-def _header(shapes: list[_Shape]) -> _Shape:
-    table_width = _usual_width(shapes)
-    first = next(i for i, shape in enumerate(shapes) if 2 * shape.width > table_width)
-    if first and (shapes[first].is_data or shapes[first].row >= _HEADER_WITHIN):
-        return _header(shapes[:first])  # the header leaves columns unnamed
-
-    header = shapes[first]
-    for at in range(first + 1, len(shapes) - 1):
-        above, shape, below = shapes[at - 1 : at + 2]
-        if shape.is_data or shape.row >= _HEADER_WITHIN:
-            break
-        after_gap = shape.row > above.row + 1
-        heads_data = below.is_data or not _has_names(header)
-        is_wide = 2 * shape.width > table_width
-        if is_wide and heads_data and _has_names(shape) and _is_title(header, shape, after_gap):
-            header = shape
-    return header
+def _is_title(upper: _Row, lower: _Row, below: list[_Row], after_gap: bool) -> bool:
+    """Titles are mostly narrower than their table, and seldom come in small letters."""
+    heads_numbers = not lower.is_numbered and all(row.is_numbered for row in below)
+    heads_data = all(row.is_data for row in below)
+    if upper.width < lower.width:
+        leaves_columns_unnamed = upper.has_small_names and lower.has_phrases and not heads_data
+        return heads_numbers or (lower.has_names and not leaves_columns_unnamed)
+    if upper.has_small_names or not lower.has_names:
+        return False
+    reads_as_title = upper.has_phrases or not upper.has_names
+    reads_as_header = lower.has_small_names and heads_data
+    two_signs = sum([after_gap, reads_as_title, reads_as_header]) >= 2
+    return heads_numbers or two_signs
 
 
-def _is_title(upper: _Shape, lower: _Shape, after_gap: bool) -> bool:
-    """Of two rows that could be the header, whether the upper one is a title."""
-    if not _has_names(upper) or upper.width < lower.width:
-        return True
-    in_small_letters = all(cell.islower() for cell in upper.cells)
-    return after_gap and not in_small_letters
-
-
-def _has_names(shape: _Shape) -> bool:
-    """A date, a `# comment` or a `Key:` tells about a table, and names none of its columns."""
-    return not any(
-        _DATE.search(cell) or cell.startswith("# ") or ": " in cell for cell in shape.cells
-    )
-
-
-def _usual_width(shapes: list[_Shape]) -> int:
+def _usual_width(rows: list[_Row]) -> int:
     """The most common width, leaving out title lines. One wide row does not make a table."""
-    wide = [i for i, shape in enumerate(shapes) if shape.width > 1]
+    wide = [at for at, row in enumerate(rows) if row.width > 1]
     if len(wide) < 2:
         return 1
-    counts = Counter(shape.width for shape in shapes[wide[0] :])
-    return max(counts, key=lambda width: (counts[width], width))
-
-
-def _shape(number: int, row: Sequence[Any]) -> _Shape:
-    cells = [cell for cell in map(as_string, row) if cell.strip()]
-    # A table saved with its index has no name for that first column.
-    unnamed_index = len(row) > 1 and not as_string(row[0]) and bool(as_string(row[1]))
-    is_data = bool(cells) and (bool(_NUMBER.fullmatch(cells[0])) or _is_prose(cells))
-    return _Shape(number, cells, len(cells) + unnamed_index, is_data)
-
-
-def _is_prose(cells: list[str]) -> bool:
-    for cell in cells:
-        words = len(cell.split(maxsplit=_MOST_WORDS_IN_A_NAME))
-        is_sentence = words > 1 and cell.rstrip().endswith((".", "!", "…"))
-        cut_at_a_comma = words > 1 and cell.startswith(" ")
-        if is_sentence or cut_at_a_comma or words > _MOST_WORDS_IN_A_NAME:
-            return True
-    return False
+    return Counter(row.width for row in rows[wide[0] :]).most_common(1)[0][0]
