@@ -228,6 +228,24 @@ def test_documents(command, tmp_path):
     ]
 
 
+def test_documents_in_a_folder_and_one_bad_file(tmp_path):
+    (tmp_path / "web").mkdir()
+    (tmp_path / "web" / "a.pdf").write_bytes(b"%PDF-1.7 broken")
+    page = f"<html><script>// {GERMAN} {GERMAN}</script><p>{PUTER}</p></html>"
+    (tmp_path / "web" / "b.html").write_text(page, "utf-8")
+    done = run(COMMAND, "--document", "--json", "-i", "web", cwd=tmp_path, code=3)
+    assert [(r["file"], r["label"]) for r in objects(done.stdout)] == [("web/b.html", "rm-puter")]
+    assert "error: web/a.pdf" in done.stderr
+    alone = run(COMMAND, "--document", "-i", "web/a.pdf", "-o", "out.csv", cwd=tmp_path, code=1)
+    assert "UTF-8" not in alone.stderr
+    assert not (tmp_path / "out.csv").exists()
+    (tmp_path / "web" / "a.pdf").unlink()
+    run("sh", "-c", f"{COMMAND} --document -i web > web/labels.tsv", cwd=tmp_path)
+    refused = run(COMMAND, "--document", "-i", "web", "-o", "web/b.html", cwd=tmp_path, code=1)
+    assert "is the input" in refused.stderr
+    assert "--document" in run(COMMAND, "-i", "web", cwd=tmp_path, code=1).stderr
+
+
 def test_a_big_file_comes_out_in_order(command, tmp_path):
     rows = [[str(number), (PUTER, GERMAN, SURMIRAN)[number % 3]] for number in range(90_000)]
     command("-i", save(tmp_path / "in.csv", rows), "-o", "out.csv")

@@ -4,7 +4,7 @@ import signal
 import sys
 from collections.abc import Sequence
 
-from romansh_id.cli import documents, rows
+from romansh_id.cli import documents, expecting, rows
 from romansh_id.cli.options import parse
 from romansh_id.errors import reported
 
@@ -16,6 +16,8 @@ def main(argv: Sequence[str] | None = None) -> None:
         try:
             if args.document and not args.text:
                 documents.run(args)
+            elif args.expect:
+                expecting.run(args)
             else:
                 rows.run(args)
         except KeyboardInterrupt:

@@ -28,7 +28,7 @@ def read_input(args: Namespace) -> Input:
     if args.text:
         text = " ".join(args.text)
         return Input(Given(text), 0, len(text))
-    refuse_to_write_into(args.input or [], args.output)
+    refuse_to_write_into(args.input, args.output)
     for path in args.input or []:
         if path.is_dir():
             raise InputError(f"{path} is a folder: give its files, or --document or --sort-into")

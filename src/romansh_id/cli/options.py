@@ -12,13 +12,15 @@ from romansh_id.cli.output import writes_json
 from romansh_id.errors import InputError
 from romansh_id.files import PLAIN, TABLES, WORKBOOKS
 from romansh_id.files.source import suffix_of
-from romansh_id.labels import NAMES, parse_labels
+from romansh_id.labels import NAMES, VARIETIES, parse_labels
 
 _EPILOG = f"""\
 examples:
   romansh-id "Jeu sun cuntents che ti eis cheu."
   romansh-id < lines.txt
   romansh-id --input in.csv --column text --output out.xlsx
+  romansh-id --input film.txt --context
+  romansh-id --input translation.txt --expect puter
   romansh-id --input crawl.jsonl.gz --keep romansh --output romansh.jsonl.gz
 
 labels: {", ".join(NAMES)}
@@ -35,6 +37,13 @@ def _labels(value: str) -> set[str]:
         return parse_labels(value)
     except InputError as error:
         raise argparse.ArgumentTypeError(str(error)) from error
+
+
+def _variety(value: str) -> str:
+    label, *more = _labels(value)
+    if more or label not in VARIETIES:
+        raise argparse.ArgumentTypeError(f"name one variety: {', '.join(VARIETIES)}")
+    return label
 
 
 def _encoding(name: str) -> str:
@@ -70,17 +79,29 @@ def _parser() -> argparse.ArgumentParser:
     add("--sheet", metavar="NAME", help="the workbook's sheet, if several have the column")
     add("--encoding", type=_encoding, metavar="NAME", help="if not UTF-8, UTF-16 or Windows-1252")
 
-    add = parser.add_argument_group("modes, in place of an answer per row").add_argument
+    add = parser.add_argument_group("modes").add_mutually_exclusive_group().add_argument
     add("--document", action="store_true", help="one answer per file")
+    add("--expect", type=_variety, metavar="VARIETY", help="check rows, and find stray words")
 
     add = parser.add_argument_group("answers").add_argument
     add("--labels", type=_labels, metavar="A,B", help="choose among these; 'romansh' is all six")
+    add(
+        "--context",
+        nargs="?",
+        const=True,
+        default=False,
+        metavar="COLUMN",
+        help="let neighbouring rows inform each other; with COLUMN, only those that agree in it",
+    )
     add("--min-confidence", type=float, default=0, metavar="P", help="answer und below this")
     add("--model", metavar="FOLDER_OR_ID", help="another model, from a folder or the Hub")
     add("--revision", metavar="REV", help="that Hub model's branch, tag or commit")
 
     add = parser.add_argument_group("more columns").add_argument
     add("--top", type=int, default=1, metavar="N", help="the N most probable labels")
+    add("--romansh-probability", action="store_true", help="that it is Romansh, of any variety")
+    add("--shares", action="store_true", help="how much of a mixed text each label has")
+    add("--candidates", action="store_true", help="the labels that cannot be ruled out")
     add("--explain", action="store_true", help="the words that decided")
     add("--segment", action="store_true", help="the spans of a mixed text")
 
@@ -114,6 +135,12 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
         "--column goes with a table, not with a text": args.text and args.column,
         "--sheet goes with a workbook as --input": args.sheet and not has_workbook,
         "--document reads whole files, which have no --column": args.document and args.column,
+        "--context is for rows, not for one text or --document": (
+            args.context and (args.text or args.document)
+        ),
+        "--labels must include the variety of --expect": (
+            args.expect and args.labels and args.expect not in args.labels
+        ),
         "--revision goes with --model": args.revision and not args.model,
         "--json prints; for a file, name it .jsonl": args.json and not writes_json(args),
         "--bare goes with --keep": args.bare and not args.keep,

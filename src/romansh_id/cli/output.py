@@ -29,11 +29,16 @@ def output_suffix(args: Namespace, table: Table) -> str:
     return suffix
 
 
-def refuse_to_write_into(inputs: Sequence[Path], output: Path | None) -> None:
-    """Through a link or the shell's `>>` too. No inputs means standard input."""
-    if output and not output.exists():
-        return
-    written = output.stat() if output else os.fstat(1)
-    read = [path.stat() for path in inputs if path.exists()] if inputs else [os.fstat(0)]
-    if stat.S_ISREG(written.st_mode) and any(os.path.samestat(one, written) for one in read):
+def is_output(read: Path | int, output: Path | None) -> bool:
+    """Whether the answers go to this file, be it through a link or the shell's `>>`."""
+    try:
+        written = os.stat(output or 1)  # noqa: PTH116
+        return stat.S_ISREG(written.st_mode) and os.path.samestat(os.stat(read), written)  # noqa: PTH116
+    except OSError:
+        return False
+
+
+def refuse_to_write_into(inputs: Sequence[Path] | None, output: Path | None) -> None:
+    read: Sequence[Path | int] = inputs or [0]  # standard input
+    if any(is_output(one, output) for one in read):
         raise InputError(f"{output or 'the output'} is the input: write to another file")

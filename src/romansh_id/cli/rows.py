@@ -1,11 +1,13 @@
 """The usual mode: an answer for each line, each row of a table, or one text."""
 
+import os
 import sys
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import fields
+from pathlib import Path
 
 from romansh_id.cli.inputs import PARALLEL_FROM, Input, read_input
 from romansh_id.cli.output import output_suffix
@@ -35,7 +37,7 @@ def label_and_count(args: Namespace, given: Input) -> None:
 
 
 @contextmanager
-def labelled(args: Namespace, given: Input) -> Iterator[Answered]:
+def labelled(args: Namespace, given: Input, prints_rows: bool = True) -> Iterator[Answered]:
     """Each batch with its answers, once it is written."""
     table, column, size = given
     suffix = output_suffix(args, table)
@@ -43,7 +45,9 @@ def labelled(args: Namespace, given: Input) -> Iterator[Answered]:
     compiled = size is None or size >= _COMPILE_FROM
     parallel = size is not None and size >= PARALLEL_FROM
     model = Identifier.from_pretrained(args.model, args.revision, compiled=compiled)
-    prints_to_terminal = not args.output and sys.stdout.isatty()
+    prints_to_terminal = sys.stdout.isatty() and (args.expect or not args.output)
+    shows_bar = sys.stderr.isatty() and not args.quiet and not prints_to_terminal
+    output = args.output or (None if prints_rows else Path(os.devnull))
 
     def written() -> Answered:
         rows = 0
@@ -55,9 +59,7 @@ def labelled(args: Namespace, given: Input) -> Iterator[Answered]:
 
     with (
         answering(model, table, column, options, parallel) as answered,
-        writing(table, args.output, suffix, options) as write,
-        progress_bar(
-            sys.stderr.isatty() and not args.quiet and not prints_to_terminal
-        ) as show_progress,
+        writing(table, output, suffix, options) as write,
+        progress_bar(shows_bar) as show_progress,
     ):
         yield written()

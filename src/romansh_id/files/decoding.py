@@ -77,7 +77,8 @@ def _decoded(source: Source) -> Iterator[str]:
             text = decoder.decode(block, final=not block)
         except UnicodeError as error:
             line += block.count(b"\n", 0, getattr(error, "start", 0))
-            raise InputError(f"{source.name}, line {line} is not {encoding}: {_ADVICE}") from error
+            problem = f"line {line} is not {encoding}. If this is a text file, {_ADVICE}"
+            raise InputError(f"{source.name}, {problem}") from error
         if number == 0 and "\0" in text[:8]:
             raise InputError(f"{source.name} is no text file. If it is, {_ADVICE}")
         if encoding == "cp1252" and not source.encoding and (odd := _GARBLED.search(text)):

@@ -36,8 +36,8 @@ class Delimited(Table):
         may_be_unquoted = self.separator in ("\t", ONE_COLUMN)
         usual_suffix = ".tsv" if may_be_unquoted else ".csv"
         self.suffix = source.suffix if source.suffix in (".csv", ".tsv") else usual_suffix
-        self._quoted = not (may_be_unquoted and self._quotes_are_text())
-        header = next(islice(self._records(self._quoted), self.title_rows, None), None)
+        self.quoted = not (may_be_unquoted and self._quotes_are_text())
+        header = next(islice(self._records(self.quoted), self.title_rows, None), None)
         self.columns = header[1] if header else []
 
     def is_for_excel(self) -> bool:
@@ -46,7 +46,7 @@ class Delimited(Table):
     def batches(self) -> Iterator[Batch]:
         width = len(self.columns)
         numbers, rows, raws, size = [], [], [], 0
-        for number, row, raw in islice(self._records(self._quoted), self.title_rows + 1, None):
+        for number, row, raw in islice(self._records(self.quoted), self.title_rows + 1, None):
             if len(row) != width:
                 if width > 1 and len(row) <= 1 and raw.strip() in _NO_ROW:
                     continue
@@ -69,7 +69,7 @@ class Delimited(Table):
             yield Batch(self.name, numbers, list(zip(*rows, strict=True)), raws)
 
     def joined(self, row: Iterable[str]) -> str:
-        if not self._quoted:
+        if not self.quoted:
             return self.separator.join(row)
         return _as_csv([row], self.separator).removesuffix("\r\n")
 
@@ -82,11 +82,14 @@ class Delimited(Table):
             return False
         tabs = self._layout.width - 1
         try:
-            spanning = (raw.splitlines() for _, _, raw in self._records(True) if "\n" in raw)
-            rows_inside = (sum(line.count("\t") >= tabs for line in lines) for lines in spanning)
-            return any(tabs and count > 1 for count in rows_inside)
+            for _, _, raw in self._records(quoted=True):
+                if tabs and "\n" in raw and '""' not in raw:
+                    whole_rows = sum(line.count("\t") >= tabs for line in raw.split("\n"))
+                    if whole_rows > 1:
+                        return True
         except InputError:
             return True
+        return False
 
     def _lines(self) -> Iterator[str]:
         return chain.from_iterable(io.StringIO(piece, "") for piece in whole_lines(self.source))
@@ -141,18 +144,16 @@ class Writer(BaseWriter):
         return self
 
     def write(self, batch: Batch, added: Sequence[Column]) -> None:
-        fields = list(map(self._fields, added, self.added.values()))
+        fields = [
+            map(_inert, as_fields(column, kind)) if kind is list else as_fields(column, kind)
+            for column, kind in zip(added, self.added.values(), strict=True)
+        ]
         if table := self._copied:
+            if table.quoted and list in self.added.values():  # only listings may need quotes
+                fields = [_as_csv(zip(*fields, strict=True), table.separator).split("\r\n")[:-1]]
             lines = map(table.separator.join, zip(batch.raw, *fields, strict=True))
             text = table.line_end.join([*lines, ""])
         else:
             own = [map(self._spelt, column) for column in batch.columns()]
             text = _as_csv(zip(*own, *fields, strict=True), self._separator)
         self.stream.write(text.encode(errors="backslashreplace"))
-
-    def _fields(self, column: Column, kind: type) -> Iterable[str]:
-        fields = as_fields(column, kind)
-        if kind is not list:  # only lists hold separators, or quote the user's text
-            return fields
-        fields, table = map(_inert, fields), self._copied
-        return [field and table.joined([field]) for field in fields] if table else fields

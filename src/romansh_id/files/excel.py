@@ -32,12 +32,12 @@ class _NewWorkbook:
         self._row_count += 1
         if self._row_count > _MOST_ROWS:
             raise InputError(f"a sheet holds {_MOST_ROWS:,} rows at most: write CSV or Parquet")
-        cells = [WriteOnlyCell(self._sheet, value) for value in values]
-        for cell in cells:
-            if isinstance(cell.value, str):
-                cell.data_type = "s"  # never a formula or an error code, whatever it starts with
+        for place, value in enumerate(values):
+            if isinstance(value, str) and value.startswith(("=", "#")):
+                values[place] = WriteOnlyCell(self._sheet, value)
+                values[place].data_type = "s"  # text, and no formula or error code
         with _disk_faults():
-            self._sheet.append(cells)
+            self._sheet.append(values)
 
     def save(self, stream: IO[bytes]) -> None:
         with _disk_faults():

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, compress
+from json.encoder import encode_basestring
 from typing import Any
 
 from romansh_id.errors import InputError
@@ -15,7 +16,6 @@ from romansh_id.files.cells import as_fields, distinct, same_name
 from romansh_id.files.decoding import numbered_lines
 from romansh_id.files.source import Source
 
-_encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
 _OPENS_OBJECT = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"[^"\n]*"\s*:')
 
 
@@ -41,6 +41,13 @@ class _Objects(Batch):
     def only(self, keep: list[bool]) -> Batch:
         lines, raw = list(compress(self.lines, keep)), list(compress(self.raw, keep))
         return _Objects(self.table, lines, raw, list(compress(self.objects, keep)))
+
+    def refuse_keys(self, keys: list[str]) -> None:
+        if taken := set().union(*self.objects).intersection(keys):
+            raise InputError(
+                f"{self.file} has a key {taken.pop()!r} of its own by line {self.lines[-1]}, "
+                "unlike its first lines: give it as a file, with --input"
+            )
 
 
 def _near(record: dict[str, Any], key: str) -> Any:
@@ -99,21 +106,41 @@ class JsonLines(Table):
         return record
 
 
-def _valid(value: Any) -> Any:
-    """JSON has no NaN, infinity or bytes: they become null, text and Base64."""
+def _as_text(value: object) -> str:
+    return base64.b64encode(value).decode() if isinstance(value, bytes) else str(value)
+
+
+_encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=_as_text).encode
+
+
+def _finite(value: Any) -> Any:
+    """JSON has no NaN or infinity: they become null and text."""
     if isinstance(value, dict):
-        return {key: _valid(inner) for key, inner in value.items()}
+        return {key: _finite(inner) for key, inner in value.items()}
     if isinstance(value, list | tuple):
-        return list(map(_valid, value))
+        return list(map(_finite, value))
     if isinstance(value, float) and not math.isfinite(value):
         return None if math.isnan(value) else str(value)
-    return base64.b64encode(value).decode() if isinstance(value, bytes) else value
+    return value
 
 
-def _as_json(column: Column, kind: type) -> Iterable[str]:
-    if kind is str:  # a label, which needs no escaping
-        return [f'"{label}"' for label in column]
-    return as_fields(column, kind) if kind is float else map(_encode, column)
+def _as_json(column: Column) -> Iterable[str]:
+    """Columns of one plain type are spelt much faster than cell by cell."""
+    kinds = set(map(type, column))
+    if kinds == {int}:
+        return map(str, column)
+    if kinds == {str}:
+        return map(encode_basestring, column)
+    if kinds <= {bool, type(None)}:
+        return map({True: "true", False: "false", None: "null"}.__getitem__, column)
+    return map(_any_json, column)
+
+
+def _any_json(cell: Any) -> str:
+    try:
+        return _encode(cell)
+    except ValueError:
+        return _encode(_finite(cell))
 
 
 def _reopened(text: str) -> str:
@@ -126,18 +153,21 @@ class Writer(BaseWriter):
     """JSON input is copied, so that its numbers keep their spelling."""
 
     def write(self, batch: Batch, added: Sequence[Column]) -> None:
+        keys = list(self.added)
+        values = [
+            as_fields(column, kind) if kind is float else _as_json(column)
+            for column, kind in zip(added, self.added.values(), strict=True)
+        ]
+        openings: Iterable[str] = ["{"] * len(batch.lines)
         if isinstance(batch, _Objects):
-            objects = batch.raw
-            if taken := self.added.keys() & set().union(*batch.objects):
-                raise InputError(
-                    f"{batch.file} has a key {taken.pop()!r} of its own by line {batch.lines[-1]}, "
-                    "unlike its first lines: give it as a file, with --input"
-                )
+            batch.refuse_keys(keys)
+            openings = map(_reopened, batch.raw) if keys else [text[:-1] for text in batch.raw]
         else:
-            keys, rows = distinct(self.table.columns), zip(*batch.columns(), strict=True)
-            objects = [_encode(_valid(dict(zip(keys, row, strict=True)))) for row in rows]
-        if added:
-            pattern = "%s" + ", ".join(f'"{name}": %s' for name in self.added) + "}"
-            values = map(_as_json, added, self.added.values())
-            objects = [pattern % row for row in zip(map(_reopened, objects), *values, strict=True)]
-        self.stream.write("\n".join([*objects, ""]).encode(errors="backslashreplace"))
+            keys, values = (
+                distinct(self.table.columns) + keys,
+                [*map(_as_json, batch.columns()), *values],
+            )
+        members = ", ".join(_encode(key).replace("%", "%%") + ": %s" for key in keys)
+        pattern = "%s" + members + "}\n"
+        lines = [pattern % row for row in zip(openings, *values, strict=True)]
+        self.stream.write("".join(lines).encode(errors="backslashreplace"))

@@ -2,19 +2,22 @@
 
 import gzip
 import sys
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import compress
 from pathlib import Path
 from typing import IO, Any
 
+from romansh_id.context import in_context
 from romansh_id.files import workers, writer_for
-from romansh_id.files.answers import Columns, Options, answer_columns, score
+from romansh_id.files.answers import Columns, Options, Scored, answer_columns, score
 from romansh_id.files.base import Batch, Table
+from romansh_id.files.cells import as_string
 from romansh_id.files.source import compression_of, zstd
 from romansh_id.identifier import Identifier
+from romansh_id.prediction import Predictions
 from romansh_id.storage.atomic import replacing
 
 Answered = Iterator[tuple[Batch, Columns]]
@@ -49,9 +52,36 @@ def answering(
     model: Identifier, table: Table, column: int, options: Options, parallel: bool = False
 ) -> Iterator[Answered]:
     """Each batch of the table with its answers."""
+    id_column = table.find(options.context) if isinstance(options.context, str) else None
+    if parallel:
+        score(model, options, ["Allegra"])  # workers then inherit the compiled code
     jobs = ((batch, batch.column(column)) for batch in table.batches())
     with workers.results(partial(score, model, options), jobs, parallel) as results:
-        yield ((batch, answer_columns(scored, options)) for batch, scored in results)
+        weighed = _with_context(results, id_column) if options.context else results
+        yield ((batch, answer_columns(scored, options)) for batch, scored in weighed)
+
+
+def _with_context(
+    results: Iterable[tuple[Batch, Scored]], id_column: int | None
+) -> Iterator[tuple[Batch, Scored]]:
+    waiting: deque[tuple[Batch, Scored]] = deque()  # for the rows that follow them
+
+    def scored_alone() -> Iterator[tuple[Predictions, list[Any]]]:
+        for batch, scored in results:
+            waiting.append((batch, scored))
+            yield scored.predictions, _ids(batch, id_column)
+
+    for predictions in in_context(scored_alone()):
+        batch, scored = waiting.popleft()
+        yield batch, Scored(predictions, scored.columns)
+
+
+def _ids(batch: Batch, id_column: int | None) -> list[Any]:
+    """Context never reaches from one file into the next. A row with an empty id stands alone."""
+    if id_column is None:
+        return [batch.file] * len(batch.lines)
+    ids = map(as_string, batch.column(id_column))
+    return [(batch.file, id) if id else None for id in ids]
 
 
 @contextmanager

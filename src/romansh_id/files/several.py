@@ -38,7 +38,7 @@ class Several(Table):
                 if self._located:
                     cells = [[batch.file] * count, batch.lines, *cells]
                 self.progress = (done + table.progress) / len(self._tables)
-                yield Batch(batch.file, batch.lines, cells)
+                yield Batch(batch.file, batch.lines, cells, batch.raw)
 
 
 def _keys(table: Table) -> list[str]:
