@@ -14,7 +14,11 @@ def main(argv: Sequence[str] | None = None) -> None:
     _end_on_signals_as_on_ctrl_c()
     with reported():
         try:
-            if args.document and not args.text:
+            if args.sort_into:
+                from romansh_id.cli import sorting  # the other modes start sooner without it
+
+                sorting.run(args)
+            elif args.document and not args.text:
                 documents.run(args)
             elif args.expect:
                 expecting.run(args)

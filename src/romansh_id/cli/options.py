@@ -22,6 +22,7 @@ examples:
   romansh-id --input film.txt --context
   romansh-id --input translation.txt --expect puter
   romansh-id --input crawl.jsonl.gz --keep romansh --output romansh.jsonl.gz
+  romansh-id --input documents/ --sort-into corpus/
 
 labels: {", ".join(NAMES)}
 tables: {" ".join(TABLES)}
@@ -30,6 +31,7 @@ exit:   0 done, 1 unusable input, 2 wrong options, 130 interrupted, 141 output c
 """
 _FILE_SUFFIXES = (*TABLES, *PLAIN, *NOT_TEXT, ".html", ".xml", ".srt", ".vtt")
 _MOST_WORDS_IN_A_FILE_NAME = 3
+_FOR_SORTING = ("sort_into", "input", "column", "sheet", "encoding", "model", "revision", "quiet")
 
 
 def _labels(value: str) -> set[str]:
@@ -82,6 +84,7 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument_group("modes").add_mutually_exclusive_group().add_argument
     add("--document", action="store_true", help="one answer per file")
     add("--expect", type=_variety, metavar="VARIETY", help="check rows, and find stray words")
+    add("--sort-into", type=Path, metavar="FOLDER", help="write the Romansh, a file per variety")
 
     add = parser.add_argument_group("answers").add_argument
     add("--labels", type=_labels, metavar="A,B", help="choose among these; 'romansh' is all six")
@@ -120,6 +123,15 @@ def _names_a_file(argument: str) -> bool:
     return (is_short and looks_so) or os.path.exists(argument)  # noqa: PTH110
 
 
+def _beside_sorting(parser: argparse.ArgumentParser, args: argparse.Namespace) -> str:
+    """The options that were given, and that `--sort-into` has no use for."""
+    given = [
+        name for name, value in vars(args).items() if value and value != parser.get_default(name)
+    ]
+    unused = [f"--{name.replace('_', '-')}" for name in given if name not in _FOR_SORTING]
+    return ", ".join(unused).replace("--text", "a text")
+
+
 def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     parser = _parser()
     args = parser.parse_intermixed_args(argv)
@@ -144,6 +156,9 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
         "--revision goes with --model": args.revision and not args.model,
         "--json prints; for a file, name it .jsonl": args.json and not writes_json(args),
         "--bare goes with --keep": args.bare and not args.keep,
+        f"--sort-into does not go with {_beside_sorting(parser, args)}": (
+            args.sort_into and _beside_sorting(parser, args)
+        ),
         "--top must be 1 or more": args.top < 1,
         "--min-confidence must be from 0 to 1": not 0 <= args.min_confidence <= 1,
     }

@@ -1,0 +1,92 @@
+"""Any input as entries: a whole document, a stretch of a text file, or a table's row."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from romansh_id.documents import is_plain_text, paragraphs, paragraphs_of_text
+from romansh_id.documents.limits import refuse_bomb
+from romansh_id.files import JSON_LINES, TABLES, read_table, sheet_names
+from romansh_id.files.base import Table
+from romansh_id.files.decoding import whole_lines
+from romansh_id.files.json_lines import starts_with_object
+from romansh_id.files.source import Source
+
+_CRAWLS = (*JSON_LINES, ".parquet")
+
+
+class Entry(NamedTuple):
+    source: str
+    document: str  # entries of the same document inform each other
+    content: str | list[str]  # a text as it came, or its paragraphs
+
+    def paragraphs(self) -> list[str]:
+        return paragraphs_of_text(self.content) if isinstance(self.content, str) else self.content
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What the user has said of the inputs."""
+
+    encoding: str | None = None
+    column: str | None = None
+    sheet: str | None = None
+
+
+def comes_in_pieces(source: Source) -> bool:
+    return source.suffix in TABLES or is_plain_text(source)
+
+
+def entries_of(source: Source, reading: Reading) -> Iterator[list[Entry]]:
+    """A few entries at a time, so that a table or a text file may be of any size."""
+    if not comes_in_pieces(source):
+        yield [Entry(source.name, source.name, paragraphs(source))]
+        return
+    refuse_bomb(source)
+    if source.suffix in TABLES or (not source.suffix and starts_with_object(source)):
+        yield from _tables(source, reading)
+    else:
+        yield from ([Entry(source.name, source.name, text)] for text in _stretches(source))
+
+
+def _stretches(source: Source) -> Iterator[str]:
+    """Pieces that end with a paragraph where they can."""
+    rest = ""
+    for piece in whole_lines(source):
+        text = rest + piece.replace("\r\n", "\n")
+        end = text.rfind("\n\n") + 1 or text.rfind(".\n") + 1
+        if end <= len(rest):
+            end = len(text)
+        yield text[:end]
+        rest = text[end:]
+    yield rest
+
+
+def _tables(source: Source, reading: Reading) -> Iterator[list[Entry]]:
+    """Every sheet of a workbook, unless the user has chosen."""
+    sheets = [] if reading.column or reading.sheet else sheet_names(source)
+    wanted = [reading.column or "text"]
+    if len(sheets) > 1:
+        for sheet in sheets:
+            yield from _rows(read_table(source, wanted, sheet), f"{source.name}:{sheet}", None)
+    else:
+        table = read_table(source, wanted, reading.sheet, streamed=True)
+        yield from _rows(table, source.name, reading.column)
+
+
+def _rows(table: Table, name: str, column: str | None) -> Iterator[list[Entry]]:
+    """A crawl has a document in each row. A spreadsheet is one document."""
+    is_crawl = table.suffix in _CRAWLS
+    if column or table.has("text"):
+        columns = [table.find(column or "text")]
+    else:  # any column may hold Romansh, and so may a first row that is no header
+        columns = list(range(len(table.columns)))
+        yield [Entry(name, name, title) for title in table.columns if not is_crawl]
+    for batch in table.batches():
+        entries = []
+        for index in columns:
+            for line, cell in zip(batch.lines, batch.column(index), strict=True):
+                if isinstance(cell, str):
+                    row = f"{name}:{line}"
+                    entries.append(Entry(row, row if is_crawl else name, cell))
+        yield entries
