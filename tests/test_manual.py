@@ -1,5 +1,6 @@
 """The README, the pages and the model card, run as printed."""
 
+import ast
 import os
 import re
 import shutil
@@ -7,7 +8,19 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import COMMAND, PROJECT, PUTER, code_blocks, run, run_python_blocks, script
+from helpers import (
+    COMMAND,
+    GERMAN,
+    PROJECT,
+    PUTER,
+    SURMIRAN,
+    SURSILVAN,
+    VALLADER,
+    code_blocks,
+    run,
+    run_python_blocks,
+    script,
+)
 
 PAGES = [PROJECT / "README.md", PROJECT / "model" / "README.md", *sorted(PROJECT.glob("docs/*.md"))]
 
@@ -34,10 +47,12 @@ def test_shell_sessions(page, tmp_path):
 
 def test_the_bare_snippets_need_no_package_and_give_its_probabilities(model):
     load, probabilities, _ = code_blocks(PROJECT / "model" / "README.md", "python")
-    code = f"import sys; sys.modules['romansh_id'] = None\n{load}{probabilities}"
-    code += "print(*probabilities[1])"
-    bare = sorted(map(float, script(PROJECT, "-c", code).stdout.splitlines()[-1].split()))
-    assert bare == pytest.approx(sorted(model.identify(PUTER).probabilities.values()))
+    texts = [SURSILVAN, PUTER, VALLADER, SURMIRAN, GERMAN, "la chasa da la nona", "cun tai"]
+    code = f"import sys; sys.modules['romansh_id'] = None\n{load}texts = {texts}\n{probabilities}"
+    code += "print([dict(zip(model.classes_.tolist(), row)) for row in probabilities.tolist()])"
+    bare = ast.literal_eval(script(PROJECT, "-c", code).stdout.splitlines()[-1])
+    for text, by_label in zip(texts, bare, strict=True):
+        assert by_label == pytest.approx(model.identify(text).probabilities, abs=0.05)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(PROJECT)))

@@ -3,13 +3,18 @@
 import json
 import re
 
+import numpy as np
+import pandas as pd
 import pytest
 from helpers import PROJECT, run_python_blocks, script
 
+from romansh_id import Identifier
 from romansh_id.corpus.benchmark import Benchmark
 from romansh_id.corpus.sources import sample
 from romansh_id.corpus.wording import words
+from romansh_id.engine.weights import read_config
 from romansh_id.evaluation import results
+from romansh_id.evaluation.learned import LEARNED
 from romansh_id.labels import VARIETIES
 
 
@@ -63,10 +68,24 @@ def test_the_licence_file_has_every_notice_that_must_go_with_a_copy(real):
         assert re.search(f"/{name}/.*LICENSE.*\n=+\n", text)
 
 
-@pytest.mark.parametrize(("name", "page"), [("masker", "benchmark"), ("robustness", "model")])
+@pytest.mark.parametrize(("name", "page"), [("masker", "benchmark"), ("robustness", "probes")])
 def test_an_experiment_gives_the_manuals_figures(real_project, mirror, name, page):
     done = script(real_project, "release.py", "experiment", name, env={"ROMANSH_ID_MIRROR": mirror})
-    assert done.stdout.strip() in (PROJECT / "docs" / f"{page}.md").read_text("utf-8")
+    for table in done.stdout.strip().split("\n\n"):
+        assert table in (PROJECT / "docs" / f"{page}.md").read_text("utf-8")
+
+
+def test_training_again_gives_the_committed_model(real_project, real, tmp_path):
+    """Another machine's arithmetic may round a weight the other way, and no more than that."""
+    script(real_project, "train.py", "--output", tmp_path)
+    again, committed = (Identifier.from_pretrained(f) for f in (tmp_path, PROJECT / "model"))
+    texts = pd.concat(real.table(c, "validation").text for c in ("train", "other", "wild"))
+    new, old = again.identify_many(texts), committed.identify_many(texts)
+    assert np.mean(np.array(new.labels) == old.labels) > 0.9995
+    assert np.abs(new.answers - old.answers).mean() < 1e-4
+    assert np.array_equal(np.load(tmp_path / LEARNED), np.load(PROJECT / "model" / LEARNED))
+    weights = read_config(PROJECT / "model")["channel_weights"]
+    assert read_config(tmp_path)["channel_weights"] == pytest.approx(weights, abs=0.002)
 
 
 def test_every_romansh_word_of_the_sample_is_in_its_dictionary(real):

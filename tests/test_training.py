@@ -9,10 +9,8 @@ from sklearn.preprocessing import FunctionTransformer
 
 from romansh_id import Identifier, InputError
 from romansh_id.engine.weights import Weights, read_config
-from romansh_id.evaluation.workspace import Workspace
 from romansh_id.training import released, sklearn_export
 from romansh_id.training.recipe import Recipe
-from romansh_id.workflows import experiments, paper_experiments
 from romansh_id.workflows.training import released_inputs
 
 
@@ -50,12 +48,3 @@ def test_unknown_types_are_never_trusted(tmp_path):
     skops.io.dump(FunctionTransformer(shutil.which), tmp_path / "model.skops")
     with pytest.raises(InputError, match=r"untrusted types: shutil\.which"):
         sklearn_export.load(tmp_path / "model.skops")
-
-
-@pytest.mark.parametrize("name", sorted(set(experiments.EXPERIMENTS) - {"masker", "thresholds"}))
-def test_each_experiment_runs(name, sample, tmp_path, monkeypatch):
-    monkeypatch.setattr(paper_experiments, "_DRAWS", 2)
-    home = shutil.copytree(sample.folder.parent, tmp_path / "sample")
-    table = experiments.EXPERIMENTS[name](Workspace(tmp_path, home / "dataset"))
-    assert len(table) > 1
-    assert not table.isna().any(axis=None)

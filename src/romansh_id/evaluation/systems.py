@@ -14,7 +14,7 @@ from romansh_id.corpus.wording import words
 from romansh_id.engine.weights import CONFIG, SKOPS, WEIGHTS
 from romansh_id.errors import InputError
 from romansh_id.evaluation import learned, rivals
-from romansh_id.evaluation.answers import Predictor, of_labels
+from romansh_id.evaluation.answers import Ids, Predictor, of_labels
 from romansh_id.evaluation.leaderboard import RELEASED, RIVAL
 from romansh_id.identifier import Identifier
 from romansh_id.labels import UNDETERMINED, VARIETIES
@@ -41,9 +41,14 @@ def of_identifier(model: Identifier) -> Predictor:
         default = model.identify_many(texts)
         return of_labels(default.labels).assign(
             variety=model.identify_many(texts, VARIETIES).labels,
+            is_sure=default.surely_romansh,
+            romansh_score=default.romansh_certainties,
         )
 
-    return Predictor(answers)
+    def in_context(texts: list[str], ids: Ids) -> list[str]:
+        return model.identify_many(texts, VARIETIES, context=True if ids is None else ids).labels
+
+    return Predictor(answers, in_context)
 
 
 def of_pipeline(pipeline: Pipeline) -> Predictor:

@@ -1,4 +1,4 @@
-"""The experiments by name. Each returns a table for the manual."""
+"""The experiments by name. Each returns a table for the manual, or several by name."""
 
 from collections.abc import Callable
 
@@ -6,9 +6,14 @@ import pandas as pd
 
 from romansh_id.evaluation.workspace import Workspace
 from romansh_id.release import markdown
-from romansh_id.workflows import paper_experiments, recipe_experiments, threshold_experiment
+from romansh_id.workflows import (
+    paper_experiments,
+    probing,
+    recipe_experiments,
+    threshold_experiment,
+)
 
-EXPERIMENTS: dict[str, Callable[[Workspace], pd.DataFrame]] = {
+EXPERIMENTS: dict[str, Callable[[Workspace], pd.DataFrame | dict[str, pd.DataFrame]]] = {
     "baselines": paper_experiments.baselines,
     "search": paper_experiments.hyperparameters,
     "masking": paper_experiments.masking,
@@ -18,11 +23,14 @@ EXPERIMENTS: dict[str, Callable[[Workspace], pd.DataFrame]] = {
     "ablation": recipe_experiments.ablation,
     "constants": recipe_experiments.constants,
     "thresholds": threshold_experiment.compare,
+    "robustness": probing.robustness,
 }
 
 
 def run(workspace: Workspace, name: str) -> None:
-    table = markdown.table(EXPERIMENTS[name](workspace))
-    print(table, end="\n\n")
+    result = EXPERIMENTS[name](workspace)
+    tables = result if isinstance(result, dict) else {name: result}
+    blocks = {block: markdown.table(table) for block, table in tables.items()}
+    print(*blocks.values(), sep="\n\n", end="\n\n")
     if workspace.is_release:
-        markdown.fill(workspace.project, {name: table})
+        markdown.fill(workspace.project, blocks)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from romansh_id.evaluation.probes.answers import calibration_error_of
 from romansh_id.evaluation.probes.passages import Passages
-from romansh_id.identifier import Identifier
+from romansh_id.identifier import Identifier, Labels
 
 _PARAGRAPH_WORDS = 16
 _AROUND = 10  # rows on each side of a lone paragraph
@@ -31,10 +31,10 @@ def in_runs(rows: pd.DataFrame, length: int) -> pd.DataFrame:
     return shuffled.iloc[places[runs].argsort(kind="stable")]
 
 
-def runs(model: Identifier, rows: pd.DataFrame, length: int) -> InContext:
+def runs(model: Identifier, rows: pd.DataFrame, length: int, labels: Labels = None) -> InContext:
     rows = in_runs(rows, length)
-    alone = model.identify_many(rows.text)
-    together = model.identify_many(rows.text, context=True)
+    alone = model.identify_many(rows.text, labels)
+    together = model.identify_many(rows.text, labels, context=True)
     return InContext(
         errors_alone=float((rows.label != alone.labels).mean()),
         errors=float((rows.label != together.labels).mean()),
