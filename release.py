@@ -8,6 +8,7 @@ from romansh_id.errors import needs_extra, reported
 with reported(), needs_extra("train"):
     from romansh_id.evaluation.workspace import Workspace
     from romansh_id.release.manual import refresh
+    from romansh_id.release.page import write_page
     from romansh_id.release.publishing import publish
     from romansh_id.workflows import experiments
     from romansh_id.workflows.rebuild import rebuild
@@ -21,6 +22,8 @@ def main() -> None:
     cards = commands.add_parser("cards", help="the cards and the manual, from the stored results")
     experiment = commands.add_parser("experiment", help="one table or picture")
     experiment.add_argument("name", choices=experiments.EXPERIMENTS)
+    page = commands.add_parser("page", help="the demo as static files, to run in a browser")
+    page.add_argument("folder", type=Path)
     upload = commands.add_parser("publish", help="upload the dataset, the model and the demos")
     upload.add_argument("namespace", help="your user or organisation on the Hub")
     upload.add_argument("--dry-run", action="store_true", help="only list what would go")
@@ -37,6 +40,8 @@ def main() -> None:
             refresh(Workspace(project, (args.dataset or project / "dataset").resolve()))
         elif args.command == "experiment":
             experiments.run(Workspace.find(project, args.dataset), args.name)
+        elif args.command == "page":
+            write_page(args.folder, Workspace.for_edition(project, "open"))
         else:
             publish(
                 Workspace.find(project, args.dataset), args.namespace, args.dry_run, args.private

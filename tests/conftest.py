@@ -8,6 +8,8 @@ from hypothesis import settings
 
 from romansh_id import Identifier, cli
 
+pytest_plugins = ["browsing"]
+
 settings.register_profile("quick", max_examples=150, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
 

@@ -244,7 +244,7 @@ def test_the_space_runs_from_its_uploaded_files(published, tmp_path):
     with running_demo(tmp_path / "space" / "app.py", tmp_path, python, env) as url:
         client = Client(url, verbose=False, analytics_enabled=False)
         assert client.predict(PUTER, api_name="/identify")["label"] == "rm-puter"
-        assert "<td>romansh-id</td>" in str(client.config)
+        assert ">romansh-id</th>" in str(client.config)
         client.close()
 
 

@@ -1,25 +1,105 @@
-"""What the tabs that take a file have in common."""
+"""A form that sends a file to the server, which keeps it only while it answers."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from html import escape
+import asyncio
+import base64
+import os
+import re
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
-import gradio as gr
-
+from romansh_id.demo.markup import Html, joined, menu, problem, tag, void_tag
+from romansh_id.demo.widgets import widget
 from romansh_id.errors import InputError
+from romansh_id.files.archives import refuse_large_zip
+from romansh_id.files.source import compression_of
 
 LARGEST_MB = 10
-KEPT_SECONDS = 600
+_LARGEST_BYTES, _MOST_UNPACKED_BYTES = LARGEST_MB * 1_000_000, 50_000_000
+_LONGEST_STEM = 50  # characters: four bytes each, and with a suffix, fit any file system
 
 
-@contextmanager
-def uploaded(name: str | None) -> Iterator[Path]:
-    """The upload's path. Faults are shown without the server's folders, and are not logged."""
-    try:
-        if not name or not Path(name).is_file():
-            raise InputError("Upload a file first.")
-        yield Path(name)
-    except InputError as error:
-        message = str(error).replace(f"{Path(name or '.').parent}/", "") if name else str(error)
-        raise gr.Error(escape(message, quote=False), print_exception=False) from None
+class Menus:
+    """The visitor's choices so far, and the menus to show with the next answer."""
+
+    def __init__(self, chosen: Mapping[str, str]) -> None:
+        self._chosen = chosen
+        self.shown: list[Html] = []
+
+    def choose(self, label: str, options: Mapping[str, str], guess: str) -> str:
+        """The visitor's choice if that is still on offer, or else our guess."""
+        choice = self._chosen.get(label, guess)
+        if choice not in options:
+            choice = guess
+        if len(options) > 1:
+            self.shown.append(menu(label, options, choice))
+        return choice
+
+
+Work = Callable[[Path, Menus], Html]
+
+
+def upload_form(label: str, suffixes: Sequence[str], work: Work, for_more: str, name: str) -> None:
+    """`for_more` says what to do with a file that is too large."""
+    too_large = f"The demo takes files of up to {LARGEST_MB} MB. {for_more}"
+    one_at_a_time = asyncio.Lock()
+
+    async def send(question: dict[str, Any]) -> dict[str, str]:
+        async with one_at_a_time:
+            return await asyncio.to_thread(_reply, question, work, too_large)
+
+    accepted = ",".join(suffixes)
+    picker = void_tag("input", type="file", accept=accepted, data_largest=str(_LARGEST_BYTES))
+    html = tag(
+        "div",
+        tag("form", tag("label", label, picker), tag("div", class_="menus")),
+        tag("div", class_="result", role="status", aria_live="polite"),
+        tag("template", problem(too_large)),
+        class_="romansh upload",
+        id=name,
+    )
+    widget(html, "upload.js", "wireUpload(element, server.send);", send)
+
+
+def download_link(path: Path) -> Html:
+    """The link holds the file itself."""
+    address = f"data:application/octet-stream;base64,{base64.b64encode(path.read_bytes()).decode()}"
+    return tag("a", f"Download {path.name}", href=address, download=path.name, class_="download")
+
+
+def _reply(question: dict[str, Any], work: Work, too_large: str) -> dict[str, str]:
+    """A refusal keeps the menus made so far: another sheet or column may do."""
+    menus = Menus(question["chosen"])
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            path = Path(folder, _harmless(question["name"]))
+            _save(base64.b64decode(question["content"]), path, too_large)
+            result = work(path, menus)
+        except InputError as error:
+            result = problem(_for_visitors(str(error), folder))
+    return {"result": result, "menus": joined(menus.shown)}
+
+
+def _harmless(name: str) -> str:
+    path = Path(re.sub(r"[^\w .,()+-]", "_", name).strip(". ") or "file")
+    return path.stem[:_LONGEST_STEM] + path.suffix[:10]
+
+
+def _save(content: bytes, path: Path, too_large: str) -> None:
+    if len(content) > _LARGEST_BYTES:
+        raise InputError(too_large)
+    if not content.strip():
+        raise InputError(f"{path.name} is empty.")
+    if compression_of(path):
+        raise InputError(f"The demo takes no compressed files: unpack {path.name} first.")
+    path.write_bytes(content)
+    refuse_large_zip(path, path.name, _MOST_UNPACKED_BYTES)
+
+
+def _for_visitors(message: str, folder: str) -> str:
+    """The readers' messages are written for the command."""
+    message = message.replace(folder + os.sep, "")
+    if " --" in message and "romansh-id" not in message:
+        return f"{message}. That option is one of the command in the Python package romansh-id."
+    return message
