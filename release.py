@@ -12,6 +12,7 @@ with reported(), needs_extra("train"):
     from romansh_id.release.publishing import publish
     from romansh_id.workflows import experiments
     from romansh_id.workflows.rebuild import rebuild
+    from romansh_id.workflows.training import rescore
 
 
 def main() -> None:
@@ -20,6 +21,7 @@ def main() -> None:
     whole = commands.add_parser("rebuild", help="the data, the model, every table and picture")
     whole.add_argument("--edition", choices=["open", "sample"], default="open")
     cards = commands.add_parser("cards", help="the cards and the manual, from the stored results")
+    scores = commands.add_parser("rescore", help="the model's figures again, without training")
     experiment = commands.add_parser("experiment", help="one table or picture")
     experiment.add_argument("name", choices=experiments.EXPERIMENTS)
     page = commands.add_parser("page", help="the demo as static files, to run in a browser")
@@ -28,7 +30,7 @@ def main() -> None:
     upload.add_argument("namespace", help="your user or organisation on the Hub")
     upload.add_argument("--dry-run", action="store_true", help="only list what would go")
     upload.add_argument("--private", action="store_true", help="make new repositories private")
-    for command in (cards, experiment, upload):
+    for command in (cards, scores, experiment, upload):
         command.add_argument("--dataset", type=Path, metavar="DIR", help="another build")
     args = parser.parse_args()
 
@@ -38,6 +40,8 @@ def main() -> None:
             rebuild(project, args.edition)
         elif args.command == "cards":
             refresh(Workspace(project, (args.dataset or project / "dataset").resolve()))
+        elif args.command == "rescore":
+            rescore(Workspace.find(project, args.dataset))
         elif args.command == "experiment":
             experiments.run(Workspace.find(project, args.dataset), args.name)
         elif args.command == "page":

@@ -10,7 +10,7 @@ from helpers import COMMAND, PROJECT, PUTER, build_as_open, code_blocks, content
 from romansh_id import Identifier, InputError
 from romansh_id.evaluation.learned import LEARNED
 from romansh_id.workflows.evaluating import evaluate
-from romansh_id.workflows.training import train
+from romansh_id.workflows.training import rescore, train
 
 TEXTS = ["Grazcha fich per tuot.", "Il bap ho vis ün utschè.", "Nus giains a chesa."]
 
@@ -119,6 +119,17 @@ def test_ctrl_c_while_a_model_is_put_in_place_leaves_one_that_loads(
         assert Identifier.from_pretrained(folder).identify(PUTER).label == "rm-puter"
         assert not list(folder.glob(".*"))
     assert len({(folder / "config.json").read_bytes() for folder in folders}) == 1
+
+
+def test_rescoring_restores_the_figures_and_only_for_the_models_own_build(copy, tmp_path):
+    before = contents(copy.model)
+    (copy.model / "evaluation.json").unlink()
+    rescore(copy)
+    assert contents(copy.model) == before
+    build_as_open(copy, add_test=[table(tmp_path / "letters.csv")])
+    shutil.copytree(copy.project / "model", copy.model)
+    with pytest.raises(InputError, match="another build"):
+        rescore(copy)
 
 
 def test_training_again_removes_only_what_training_wrote(copy, tmp_path):

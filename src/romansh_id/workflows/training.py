@@ -10,7 +10,15 @@ import sklearn
 from romansh_id.corpus.benchmark import MASKED, Benchmark
 from romansh_id.corpus.licences import is_non_commercial, is_restricted
 from romansh_id.corpus.rows import LEXICON, NOT_ROMANSH
-from romansh_id.engine.weights import CONFIG, EMBEDDED, FORMAT, SKOPS, WEIGHTS, checksums
+from romansh_id.engine.weights import (
+    CONFIG,
+    EMBEDDED,
+    FORMAT,
+    SKOPS,
+    WEIGHTS,
+    checksums,
+    read_config,
+)
 from romansh_id.errors import InputError
 from romansh_id.evaluation import bare_file, learned, report, results, scoring, systems
 from romansh_id.evaluation.answers import Predictor
@@ -47,14 +55,7 @@ def train(workspace: Workspace, recipe: str, masked: bool, output: Path | None) 
         draft = Path(scratch)
         fit = _released if recipe == "released" else _paper
         predictor, note = fit(benchmark, "train" + suffix, draft)
-        result = scoring.evaluate_system(benchmark, name, note, predictor)
-        if recipe == "released":
-            result["skops"] = bare_file.compare(draft / SKOPS, predictor, benchmark)
-        result["sha256"] = checksums(draft)
-        results.save(result, draft / EVALUATION)
-        for test in main_tests(result["scores"]):
-            plots.confusion_matrix(result, test, draft / confusion_picture(test))
-        write_text(draft / "README.md", model_card(draft, workspace.leaderboard(), {}))
+        result = _score_and_describe(workspace, draft, name, note, predictor)
         _install(draft, folder, workspace.project / _EMBEDDED if is_released else None)
     if folder == workspace.model.resolve():
         manual.refresh(workspace)
@@ -66,6 +67,34 @@ def train(workspace: Workspace, recipe: str, masked: bool, output: Path | None) 
         print(f"Wrote {folder}. The model inside the package is unchanged.")
         if recipe == "released":
             print(f"Use this one with --model {folder}, or with Identifier.from_pretrained.")
+    return result
+
+
+def rescore(workspace: Workspace) -> None:
+    """Bring a model's figures up to date after the package's code has changed, without training."""
+    if read_config(workspace.model)["signature"] != workspace.benchmark().signature:
+        raise InputError(f"the model in {workspace.model} is of another build: run train.py")
+    predictor = systems.of_identifier(Identifier.from_pretrained(workspace.model))
+    result = _score_and_describe(
+        workspace, workspace.model, RELEASED, systems.RELEASED_NOTE, predictor
+    )
+    manual.refresh(workspace)
+    print(report.as_text(result))
+
+
+def _score_and_describe(
+    workspace: Workspace, folder: Path, name: str, note: str, predictor: Predictor
+) -> Result:
+    """Write the result, the pictures and the card beside the model's files in `folder`."""
+    benchmark = workspace.benchmark()
+    result = scoring.evaluate_system(benchmark, name, note, predictor)
+    if (folder / WEIGHTS).is_file():
+        result["skops"] = bare_file.compare(folder / SKOPS, predictor, benchmark)
+    result["sha256"] = checksums(folder)
+    results.save(result, folder / EVALUATION)
+    for test in main_tests(result["scores"]):
+        plots.confusion_matrix(result, test, folder / confusion_picture(test))
+    write_text(folder / "README.md", model_card(folder, workspace.leaderboard(), {}))
     return result
 
 
