@@ -112,3 +112,8 @@ def build_as_open(workspace, **options):
 
 def contents(folder):
     return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+def offline(empty_folder):
+    """Settings for a process that has no Hub, no npm, and nothing downloaded earlier."""
+    return {"HF_HUB_OFFLINE": "1", "PATH": str(empty_folder), "ROMANSH_ID_CACHE": str(empty_folder)}

@@ -14,6 +14,7 @@ from helpers import (
     PROJECT,
     PUTER,
     build_as_open,
+    offline,
     run,
     run_python_blocks,
     running_demo,
@@ -25,6 +26,7 @@ from stand_in_hub import TOKEN, commit_of, hub
 
 from romansh_id import InputError
 from romansh_id.evaluation.workspace import Workspace
+from romansh_id.release import page
 from romansh_id.release.publishing import publish
 from romansh_id.workflows.training import train
 
@@ -57,6 +59,8 @@ def logged_in(repositories, home, token=TOKEN, **options):
         patch.setattr(constants, "HF_HUB_OFFLINE", False)
         patch.setattr(constants, "HF_HUB_DISABLE_XET", True)
         patch.setenv("HF_TOKEN", token)
+        patch.setattr(page, "pyodide_files", dict)  # these two would download
+        patch.setattr(page, "wheel_files", dict)
         (home / "sitecustomize.py").write_text(ONLY_LOOPBACK)
         yield {
             "HF_ENDPOINT": url,
@@ -165,9 +169,18 @@ def test_a_private_space_is_told_to_need_a_token(open_project, tmp_path):
         assert "secret named HF_TOKEN" in publishing(open_project, private=True)
 
 
-def test_a_dry_run_works_offline(open_project):
-    offline = {"HF_HUB_OFFLINE": "1"}
-    listing = script(open_project, "release.py", "publish", "me", "--dry-run", env=offline).stdout
+def test_the_static_space_is_the_page_with_the_published_weights(published):
+    repositories = published[0]
+    assert b"romansh-id" in repositories[PAGE]["index.html"]
+    with ZipFile(io.BytesIO(repositories[PAGE]["packages.zip"])) as packages:
+        weights = packages.read("romansh_id/embedded/weights.npz")
+    assert weights == repositories[MODEL]["weights.npz"]
+
+
+def test_a_dry_run_works_offline_and_without_npm(open_project, tmp_path):
+    dry_run = ["release.py", "publish", "me", "--dry-run"]
+    listing = script(open_project, *dry_run, env=offline(tmp_path)).stdout
+    assert re.search("Left out the static Space .* npm", listing)
     assert "earlier release are not listed" in listing
     assert "model.skops" in listing
 

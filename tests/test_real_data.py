@@ -6,7 +6,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import PROJECT, run_python_blocks, script
+from helpers import PROJECT, offline, run_python_blocks, script
 
 from romansh_id import Identifier
 from romansh_id.corpus.benchmark import Benchmark
@@ -55,9 +55,9 @@ def test_the_committed_model_scores_what_its_card_says(real_project):
     }
 
 
-def test_the_release_may_be_published(real_project):
+def test_the_release_may_be_published(real_project, tmp_path):
     dry_run = ["release.py", "publish", "me", "--dry-run"]
-    assert "model.skops" in script(real_project, *dry_run, env={"HF_HUB_OFFLINE": "1"}).stdout
+    assert "model.skops" in script(real_project, *dry_run, env=offline(tmp_path)).stdout
 
 
 def test_the_licence_file_has_every_notice_that_must_go_with_a_copy(real):

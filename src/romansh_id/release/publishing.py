@@ -1,6 +1,7 @@
 """Uploading the dataset, the model and the two demos to a namespace on the Hub."""
 
 import re
+from collections.abc import Callable
 from http import HTTPStatus
 
 from romansh_id.corpus.benchmark import LICENSE
@@ -10,6 +11,7 @@ from romansh_id.errors import InputError
 from romansh_id.evaluation import results
 from romansh_id.evaluation.workspace import EVALUATION, SAMPLE, Workspace
 from romansh_id.release import contents
+from romansh_id.release.page import page_files
 from romansh_id.release.repository import Files, HubError, Remote, Repository, with_record
 
 Repositories = dict[str, Repository]  # by their key in a card's links
@@ -26,7 +28,12 @@ def publish(workspace: Workspace, namespace: str, dry_run: bool, private: bool) 
         "page": Repository(f"{namespace}/romansh-id-page", "space", "static"),
         "space": Repository(f"{namespace}/romansh-id-demo", "space", "gradio"),
     }
-    page = {"README.md": b"---\nsdk: static\n---\n"}
+    remarks = []
+    try:
+        page = page_files(workspace, workspace.model)
+    except InputError as error:  # it needs npm and a registry, which the rest does not
+        page = {}
+        remarks.append(f"Left out {repositories.pop('page')}, and every link to it: {error}")
     uploads = _uploads(workspace, page, repositories)
     remotes = _remotes(repositories, dry_run)
     for repository, files in uploads.items():
@@ -36,12 +43,13 @@ def publish(workspace: Workspace, namespace: str, dry_run: bool, private: bool) 
                 f"({', '.join(theirs)}): rename them there, or choose another namespace"
             )
 
-    remarks = []
     if not dry_run:
-        if refusal := _create(repositories, private):
-            del repositories["space"]
+        if not _create(repositories, private):
+            remarks.append(
+                f"Left out {repositories.pop('space')}, and every link to it: the Hub creates one "
+                "only on a paid plan (HTTP 402). Everything else is uploaded."
+            )
             uploads = _uploads(workspace, page, repositories)
-            remarks.append(refusal)
         elif private:
             remarks.append(
                 f"To score predictions, {repositories['space']} has to read the private dataset: "
@@ -86,13 +94,13 @@ def _uploads(
     workspace: Workspace, page: dict[str, bytes], repositories: Repositories
 ) -> dict[Repository, Files]:
     links = {key: repository.name for key, repository in repositories.items()}
-    files = {
-        "dataset": contents.dataset(workspace, links),
-        "model": contents.model(workspace, links),
-        "page": contents.static_space(page, links),
-        "space": contents.gradio_space(workspace, links),
+    makers: dict[str, Callable[[], Files]] = {
+        "dataset": lambda: contents.dataset(workspace, links),
+        "model": lambda: contents.model(workspace, links),
+        "page": lambda: contents.static_space(page, links),
+        "space": lambda: contents.gradio_space(workspace, links),
     }
-    return {repository: with_record(files[key]) for key, repository in repositories.items()}
+    return {repository: with_record(makers[key]()) for key, repository in repositories.items()}
 
 
 def _remotes(repositories: Repositories, dry_run: bool) -> dict[Repository, Remote]:
@@ -105,19 +113,16 @@ def _remotes(repositories: Repositories, dry_run: bool) -> dict[Repository, Remo
         return dict.fromkeys(repositories.values(), Remote(set(), set()))
 
 
-def _create(repositories: Repositories, private: bool) -> str | None:
-    """The release is whole without the Gradio Space. If that needs a plan, return the reason."""
+def _create(repositories: Repositories, private: bool) -> bool:
+    """False if the Gradio Space, which comes last, is refused for want of a paid plan."""
     for repository in repositories.values():
         try:
             repository.create(private)
         except HubError as error:
-            if repository.sdk != "gradio" or error.status != HTTPStatus.PAYMENT_REQUIRED:
-                raise
-            return (
-                f"Left out: {error}. The release is whole without it, and its cards link to "
-                f"{repositories['page']}, which is free."
-            )
-    return None
+            if repository.sdk == "gradio" and error.status == HTTPStatus.PAYMENT_REQUIRED:
+                return False
+            raise
+    return True
 
 
 def _list(repository: Repository, files: Files, outdated: set[str], dry_run: bool) -> None:
