@@ -69,6 +69,13 @@ def test_shuffled_rows_are_left_nearly_alone():
     assert same.mean() > 0.98
 
 
+def test_a_common_label_does_not_overrule_shuffled_rows():
+    rows = TEXTS["de"] * 20 + [text[:14] for text in TEXTS["fr"] + TEXTS["it"] + TEXTS["en"]] * 3
+    random.Random(0).shuffle(rows)
+    same = np.equal(identify_many(rows, context=True).labels, identify_many(rows).labels)
+    assert same.mean() > 0.99
+
+
 @pytest.mark.parametrize("size", [1, 7, 50])
 def test_the_size_of_a_batch_changes_no_answer(monkeypatch, size):
     monkeypatch.setattr(context, "STRETCH", 32)
@@ -102,6 +109,12 @@ def test_names_quotations_and_unknown_words_are_no_strays(model):
     text = f"{VALLADER} Casutt da Mustér ha dit: «{GERMAN}» Quai es ün xylofrump."
     assert model.check(text, "rm-vallader") == []
     assert model.check_many([SURMIRAN, None], "surmiran") == [[], []]
+
+
+def test_a_capital_inside_a_sentence_marks_a_name(model):
+    assert model.check("Meis frar legia mincha di la Buca.", "vallader") == []
+    for text in ("Buca meis frar, ma mia sour.", "MEIS FRAR ES BUCA QUA."):
+        assert [stray.word.lower() for stray in model.check(text, "vallader")] == ["buca"]
 
 
 def test_check_needs_a_variety_and_a_model_with_dictionaries(model):

@@ -1,7 +1,7 @@
 """Letting each row borrow evidence from the rows around it."""
 
 from collections import deque
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -90,22 +90,27 @@ def _weighed(rows: Predictions, ids: Sequence[Any]) -> Predictions:
 
 def _odds(likelihoods: Array, opens: Array) -> Array:
     odds = np.empty_like(likelihoods)
+    unordered = (likelihoods * _label_mix(likelihoods, opens)).sum(axis=1)
+    habits = np.array(thresholds.HABITS)
     run = loop(neighbours_odds, len(likelihoods) >= _COMPILE_FROM or compiler_is_loaded())
-    run(
-        likelihoods,
-        opens,
-        np.array(thresholds.HABITS),
-        thresholds.NEW_HABIT,
-        thresholds.ASIDE,
-        odds,
-    )
+    run(likelihoods, unordered, opens, habits, thresholds.NEW_HABIT, thresholds.ASIDE, odds)
     return odds
+
+
+def _label_mix(likelihoods: Array, opens: Array) -> Array:
+    """For each row, how common the labels are in its document.
+
+    The counts are evened out a little, so that a document of one label still counts as agreeing.
+    """
+    counts = np.add.reduceat(likelihoods, np.flatnonzero(opens))
+    counts += 1 + thresholds.EVENING * counts.mean(axis=1, keepdims=True)
+    return (counts / counts.sum(axis=1, keepdims=True))[opens.cumsum() - 1]
 
 
 def _document_numbers(ids: Sequence[Any]) -> Array:
     """A number per row, the same for the same id. A row whose id is missing stands alone."""
-    numbers: dict[Hashable, int] = {}
-    found = np.array([numbers.setdefault(id, len(numbers)) for id in ids], np.int64)
+    numbers = {id: number for number, id in enumerate(dict.fromkeys(ids))}
+    found = np.fromiter(map(numbers.__getitem__, ids), np.int64, len(ids))
     missing = [number for id, number in numbers.items() if _is_missing(id)]
     return np.where(np.isin(found, missing), len(numbers) + np.arange(len(found)), found)
 

@@ -108,7 +108,7 @@ class Identifier:
         variety = parse_label(variety)
         if variety not in VARIETIES:
             raise InputError(f"{variety} is no variety of Romansh: use {', '.join(VARIETIES)}")
-        if not len(self._weights.keys):
+        if not self._weights.has_dictionaries:
             raise InputError("this model has format 1, which holds no dictionaries: train it again")
         found = []
         for batch in batches(texts):

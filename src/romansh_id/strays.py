@@ -1,6 +1,7 @@
 """Words that slipped in from another variety."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -43,12 +44,17 @@ def strays_of(texts: Sequence[str], scored: Scored, variety: str) -> list[list[S
     is_foreign = scored.probabilities[parts, ROMANSH:].sum(axis=1) > 0.5
     strays = suspects[far_better_elsewhere & ~is_foreign]
 
-    numbers = np.searchsorted(scored.words.firsts, strays, side="right") - 1
-    starts = scored.words.starts[strays] - scored.text_starts[numbers]
-    ends = scored.words.ends[strays] - scored.text_starts[numbers]
+    words = scored.words
+    numbers = np.searchsorted(words.firsts, strays, side="right") - 1
+    starts = words.starts[strays] - scored.text_starts[numbers]
+    ends = words.ends[strays] - scored.text_starts[numbers]
+    opens = (words.gaps[strays] > 0) | (strays == words.firsts[numbers])  # a sentence or a line
+    columns = np.column_stack([numbers, starts, ends, marks[strays], opens])
     found: list[list[Stray]] = [[] for _ in texts]
-    for number, start, end, mark in np.column_stack(
-        [numbers, starts, ends, marks[strays]]
-    ).tolist():
-        found[number].append(Stray(texts[number][start:end], start, end, dictionaries_in(mark)))
+    capitals_tell = cache(lambda number: not (texts[number].isupper() or texts[number].istitle()))
+    for number, start, end, mark, opens_sentence in columns.tolist():
+        word = texts[number][start:end]
+        is_name = word[0].isupper() and not opens_sentence and capitals_tell(number)
+        if not is_name:
+            found[number].append(Stray(word, start, end, dictionaries_in(mark)))
     return found

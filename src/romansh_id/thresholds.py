@@ -2,18 +2,19 @@
 
 SURE = 0.95  # the probability from which Romansh is beyond doubt
 
-LANGUAGE_ODDS = 0.1  # a language stays a candidate while it is this probable beside the best
+LANGUAGE_ODDS = 0.25  # a language stays a candidate while it is this probable beside the best
 VARIETY_ODDS = 0.1  # and if Romansh does, so does a variety beside the best variety
 
-STRAY_GAP = 0.7  # how much better a stray word must score in another variety
+STRAY_GAP = 0.75  # how much better a stray word must score in another variety
 
 # What a change of label must gain in score, by what stands between the two words.
-CHANGE_IN_CLAUSE = 5.0
+CHANGE_IN_CLAUSE = 2.5
 CHANGE_AT_STOP = 1.5
 CHANGE_AT_QUOTE = 0.9
 CHANGE_AT_LINE_BREAK = 1.2
 
-# For context. `engine/chain.py` says what they mean.
+# For context. `engine/chain.py` and `context.py` say what they mean.
 HABITS = (0.0, 0.65, 0.9, 0.995)
 NEW_HABIT = 1e-3
-ASIDE = 0.01
+ASIDE = 0.02
+EVENING = 0.2

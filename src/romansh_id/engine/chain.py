@@ -1,8 +1,8 @@
 """The loop that passes evidence along a sequence of rows: a hidden Markov model, both ways.
 
 The hidden state is a label and a habit. A habit is how likely a row is to keep the label of the
-row before it. The pass weighs the habits by how well they explain the rows, so rows that do not
-agree teach it to leave them alone.
+row before it. The pass weighs the habits by how well they explain the rows. The first habit is 0:
+the rows come in no order, each label as often as the document has it, and lend each other nothing.
 """
 
 import numpy as np
@@ -13,6 +13,7 @@ from romansh_id.engine.compiling import inlined
 
 def neighbours_odds(
     likelihoods: Array,
+    unordered: Array,
     opens: Array,
     habits: Array,
     new_habit: float,
@@ -21,8 +22,9 @@ def neighbours_odds(
 ) -> None:
     """Fill `odds` with what a document's other rows say of each row's label: 1 on average.
 
-    `opens` marks each document's first row. With the chance `aside`, a row is a quotation that
-    has nothing to do with its neighbours, which limits how far they can overrule it.
+    `unordered` is each row's likelihood under the first habit, and `opens` marks each document's
+    first row. With the chance `aside`, a row is a quotation that has nothing to do with its
+    neighbours, which limits how far they can overrule it.
     """
     count, labels = likelihoods.shape
     from_before = np.empty((count, len(habits), labels))
@@ -33,7 +35,7 @@ def neighbours_odds(
         for habit in range(len(habits)):
             for label in range(labels):
                 from_before[row, habit, label] = belief[habit, label]
-        _step(belief, likelihoods[row], habits, new_habit, aside)
+        _step(belief, likelihoods[row], unordered[row], habits, new_habit, aside)
 
     for row in range(count - 1, -1, -1):
         if row == count - 1 or opens[row + 1]:
@@ -47,11 +49,18 @@ def neighbours_odds(
             total += both
         for label in range(labels):
             odds[row, label] = (1 - aside) * labels * odds[row, label] / total + aside
-        _step(belief, likelihoods[row], habits, new_habit, aside)
+        _step(belief, likelihoods[row], unordered[row], habits, new_habit, aside)
 
 
 @inlined
-def _step(belief: Array, likelihood: Array, habits: Array, new_habit: float, aside: float) -> None:
+def _step(
+    belief: Array,
+    likelihood: Array,
+    unordered: float,
+    habits: Array,
+    new_habit: float,
+    aside: float,
+) -> None:
     """Take in one row, and move on to the next. The moves are the same in both directions."""
     labels = len(likelihood)
     mean_likelihood = likelihood.sum() / labels
@@ -59,7 +68,8 @@ def _step(belief: Array, likelihood: Array, habits: Array, new_habit: float, asi
     for habit in range(len(habits)):
         of_habit = 0.0
         for label in range(labels):
-            belief[habit, label] *= (1 - aside) * likelihood[label] + aside * mean_likelihood
+            fit = (1 - aside) * likelihood[label] + aside * mean_likelihood
+            belief[habit, label] *= fit if habit else unordered
             of_habit += belief[habit, label]
         keep = habits[habit]
         for label in range(labels):

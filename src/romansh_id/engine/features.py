@@ -1,6 +1,7 @@
 """What a model knows about a word: a row of scores and marks, or else its groups of letters."""
 
 from enum import IntEnum
+from functools import cache
 from typing import NamedTuple
 
 from romansh_id.labels import CLASSES, VARIETIES
@@ -8,6 +9,7 @@ from romansh_id.labels import CLASSES, VARIETIES
 UNIT = 1 / 512  # scores are whole multiples of this, so every sum is exact and order-free
 FINGERPRINT_BITS = 62
 KEY_BITS = 40  # of those are stored: one unknown word in 800,000 is mistaken for a known one
+ROW_BITS = 23  # follow the key in the store, and number the word's row
 
 # A word's row has a score per class, the varieties first, and then a column of marks.
 ROMANSH = len(VARIETIES)
@@ -40,5 +42,6 @@ class Family(NamedTuple):
         return f"{Kind(self.kind).name.lower()}{self.size or ''}"
 
 
+@cache
 def dictionaries_in(marks: int) -> tuple[str, ...]:
     return tuple(variety for bit, variety in enumerate(VARIETIES) if marks >> bit & 1)

@@ -30,7 +30,6 @@ def find_parts(words: Words, rows: Array, intercept: Array, costs: Array, parts:
     path = np.empty(len(rows), np.uint8)
     stays = np.empty(len(rows), np.uint16)
     totals = np.empty(MARKS, np.int64)
-    cheapest = costs.min()
     count = 0
     for text in range(len(words.firsts) - 1):
         first, end = int(words.firsts[text]), int(words.firsts[text + 1])
@@ -45,7 +44,7 @@ def find_parts(words: Words, rows: Array, intercept: Array, costs: Array, parts:
         for label in range(MARKS):
             if intercept[label] != RULED_OUT:
                 best = max(best, int(parts.sums[count, label]))
-        if -best > cheapest and _best_path(
+        if -best > _cheapest_change(gaps, costs, first, end) and _best_path(
             rows, gaps, costs, intercept, first, end, totals, path, stays
         ):
             for word in range(first + 1, end):
@@ -55,6 +54,14 @@ def find_parts(words: Words, rows: Array, intercept: Array, costs: Array, parts:
             _sum_part(rows, sizes, first, end, parts, count)
         count += 1
     parts.firsts[len(words.firsts) - 1] = count
+
+
+@inlined
+def _cheapest_change(gaps: Array, costs: Array, first: int, end: int) -> int:
+    all_gaps = 0
+    for word in range(first + 1, end):
+        all_gaps |= int(gaps[unsigned(word)])
+    return int(costs[all_gaps])
 
 
 @inlined

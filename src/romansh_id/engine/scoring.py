@@ -1,16 +1,15 @@
 """Running a model's loops in order: split, look up, cut into parts, weigh."""
 
-import threading
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from romansh_id.engine import characters, lookup, splitting
+from romansh_id.engine import characters, lookup, splitting, unknown
 from romansh_id.engine.arrays import Array
 from romansh_id.engine.compiling import loop
-from romansh_id.engine.features import KEY_BITS, MARKS, UNIT, WIDTH
+from romansh_id.engine.features import MARKS, UNIT, WIDTH
 from romansh_id.engine.parts import RULED_OUT, Parts, find_parts
 from romansh_id.engine.probabilities import fill_probabilities, join_parts
 from romansh_id.engine.splitting import Words
@@ -42,43 +41,26 @@ class Scored(NamedTuple):
         return self.words.firsts[1:] > self.words.firsts[:-1]
 
 
-class _PerThread(threading.local):
-    def __init__(self) -> None:
-        self.scratch = lookup.Scratch(
-            recent_keys=np.full(1 << lookup.RECENT_BITS, -1, np.int64),
-            recent_rows=np.zeros((1 << lookup.RECENT_BITS, WIDTH), np.int16),
-            letters=np.zeros(lookup.LONGEST_WORD, np.int64),
-            utf8=np.zeros(4 * lookup.LONGEST_WORD, np.uint8),
-            bounds=np.zeros(lookup.LONGEST_WORD + 1, np.int64),
-            total=np.zeros(WIDTH, np.int64),
-        )
-
-
 class Scorer:
     def __init__(self, weights: Weights, compiled: bool) -> None:
         self._compiled = compiled
         self._intercept = weights.intercept
         self._intercepts: dict[tuple[str, ...], Array] = {}
         self._temperatures = np.array([weights.variety_temperature, weights.language_temperature])
-        self._per_thread = _PerThread()
-        prefixes = np.arange((1 << lookup.SHELF_BITS) + 1, dtype=np.int64)
-        shelves = np.searchsorted(weights.keys, prefixes << KEY_BITS - lookup.SHELF_BITS)
-        self._tables = lookup.Tables(
-            shelves=shelves.astype(np.int32),
-            keys=weights.keys,
-            row_numbers=weights.row_numbers,
-            rows=weights.rows,
-            families=np.array(weights.families, np.int64).reshape(-1, 4),
-            groups=weights.groups,
-        )
+        self._index = lookup.Index.of(weights.store)
+        families = np.array(weights.families, np.int64).reshape(-1, 4)
+        self._tables = unknown.Tables(weights.rows, families, weights.groups)
 
     def score(self, texts: Sequence[str], labels: tuple[str, ...], costs: Costs) -> Scored:
         """Score texts, choosing among `labels`."""
         codes, text_starts, words = find_words(texts, self._compiled)
         count = int(words.firsts[-1])
-        rows = np.empty((count, WIDTH), np.int16)
-        loop(lookup.score_words, self._compiled)(
-            codes, characters.ENTRIES, words, self._tables, self._per_thread.scratch, rows
+        rows, numbers = np.empty((count, WIDTH), np.int16), np.empty(count, np.uint32)
+        loop(lookup.look_up, self._compiled)(
+            words.keys, self._index, self._tables.rows.view(np.int64), numbers, rows.view(np.int64)
+        )  # the views let it copy four scores at a time
+        loop(unknown.complete_rows, self._compiled)(
+            codes, characters.ENTRIES, words, self._index, self._tables, numbers, rows
         )
 
         intercept = self._intercept_for(labels)

@@ -14,7 +14,7 @@ from zipfile import BadZipFile
 import numpy as np
 
 from romansh_id.engine.arrays import Array
-from romansh_id.engine.features import MARKS, WIDTH, Family, Kind
+from romansh_id.engine.features import KEY_BITS, MARKS, ROW_BITS, WIDTH, Family, Kind
 from romansh_id.errors import InputError
 from romansh_id.labels import CLASSES
 from romansh_id.storage.atomic import write_json
@@ -24,6 +24,7 @@ from romansh_id.storage.versioned import read_versioned
 FORMAT = 2
 CONFIG, WEIGHTS, SKOPS = "config.json", "weights.npz", "model.skops"
 EMBEDDED = Path(__file__).parents[1] / "embedded"
+_ROW_MASK = (1 << ROW_BITS) - 1
 
 
 class Temperature(NamedTuple):
@@ -36,8 +37,7 @@ class Temperature(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Weights:
-    keys: Array  # of the known words, sorted
-    row_numbers: Array  # one per key
+    store: Array  # see `as_store`
     rows: Array  # scores and marks, shared by words that are alike. Row 0 is for unknown words
     families: tuple[Family, ...]  # the letter groups that add to an unknown word's scores
     groups: Array  # the families' rows one after another, a column per class
@@ -49,8 +49,8 @@ class Weights:
         """Write both files. A `model.skops` already in the folder is entered as theirs."""
         np.savez_compressed(
             folder / WEIGHTS,
-            key_steps=_as_bytes(np.diff(self.keys, prepend=0)),
-            row_numbers=_as_bytes(self.row_numbers),
+            key_steps=_as_bytes(np.diff(self.store[:-1] >> ROW_BITS, prepend=0)),
+            row_numbers=_as_bytes(self.store[:-1] & _ROW_MASK),
             rows=np.asfortranarray(self.rows),
             groups=self.groups,
             intercept=self.intercept,
@@ -85,6 +85,10 @@ class Weights:
             raise InputError(f"the model in {folder} is damaged: {error}") from error
         return weights
 
+    @property
+    def has_dictionaries(self) -> bool:
+        return len(self.store) > 1
+
     def _fits(self) -> bool:
         return (
             all(0 <= f.kind <= 3 and 0 <= f.size < 99 and 0 <= f.bits < 32 for f in self.families)
@@ -92,19 +96,26 @@ class Weights:
             and self.groups.dtype == np.int8
             and self.rows.shape[1:] == (WIDTH,)
             and self.rows.dtype == np.int16
-            and self.row_numbers.shape == self.keys.shape
-            and self.row_numbers.max(initial=0) < len(self.rows)
+            and (self.store & _ROW_MASK).max() < len(self.rows)
+            and bool((self.store[:-1] < self.store[1:]).all())
             and self.intercept.shape == (MARKS,)
             and self.variety_temperature.base > 0
             and self.language_temperature.base > 0
         )
 
 
+def as_store(keys: Array, row_numbers: Array) -> Array:
+    """Sorted keys, each with its row's number in the low bits, and a last item to end a search."""
+    store = np.append(keys, (1 << KEY_BITS) - 1)
+    store <<= ROW_BITS
+    store[:-1] |= row_numbers
+    return store
+
+
 def _read_format_2(config: dict[str, Any], arrays: Mapping[str, Array]) -> Weights:
     keys = _from_bytes(arrays["key_steps"], np.int64)
     return Weights(
-        keys=np.cumsum(keys, out=keys),
-        row_numbers=_from_bytes(arrays["row_numbers"], np.uint32),
+        store=as_store(np.cumsum(keys, out=keys), _from_bytes(arrays["row_numbers"], np.uint32)),
         rows=np.ascontiguousarray(arrays["rows"]),
         families=tuple(Family(**family) for family in config["families"]),
         groups=arrays["groups"],
@@ -120,8 +131,7 @@ def _read_format_1(config: dict[str, Any], arrays: Mapping[str, Array]) -> Weigh
     if not any(family.kind == Kind.WHOLE for family in families):
         raise ValueError(f"{CONFIG} names no table of words")
     return Weights(
-        keys=np.empty(0, np.int64),
-        row_numbers=np.empty(0, np.uint32),
+        store=as_store(np.empty(0, np.int64), np.empty(0, np.uint32)),
         rows=np.zeros((1, WIDTH), np.int16),
         families=families,
         groups=arrays["table"],

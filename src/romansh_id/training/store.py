@@ -4,7 +4,7 @@ import numpy as np
 
 from romansh_id.engine.arrays import Array
 from romansh_id.engine.features import FINGERPRINT_BITS, KEY_BITS, NAME_MARK, ROMANSH, UNIT
-from romansh_id.engine.weights import Temperature, Weights
+from romansh_id.engine.weights import Temperature, Weights, as_store
 from romansh_id.training import letters
 from romansh_id.training.channels import language_channels, letter_channels, variety_channels
 from romansh_id.training.facts import Facts, Knowledge
@@ -52,8 +52,7 @@ class Store:
         base, growth, _ = self._variety.temperature
         base = round(base * self._agreement, 4)
         return Weights(
-            keys=short_keys,
-            row_numbers=(numbers + 1).astype(np.uint32),
+            store=as_store(short_keys, numbers + 1),
             rows=np.vstack([self._rows(Facts.of_unknown_word()), distinct]),
             families=letters.FAMILIES,
             groups=_in_steps(of_groups, letters.STEP).clip(-128, 0).astype(np.int8),

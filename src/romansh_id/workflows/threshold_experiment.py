@@ -72,8 +72,10 @@ def _trials(workspace: Workspace) -> dict[str, Trial]:
         "alarms in 1,000 words": lambda: strays.alarms_per_1000_words(model, romansh),
     }
     of_context = {
-        "errors in runs of ten, %": lambda: 100 * context.runs(model, romansh, 10).errors,
-        "errors on shuffled rows, %": lambda: 100 * context.runs(model, romansh, 1).errors,
+        "errors in runs of ten five-word rows, %": lambda: (
+            100 * context.runs(model, five_words, 10).errors
+        ),
+        "errors on shuffled rows, %": lambda: 100 * context.runs(model, prose, 1).errors,
         "Vallader paragraphs kept amid Puter, %": lambda: (
             100 * context.lone_paragraphs(model, prose, ["rm-vallader"], ["rm-puter"])
         ),
@@ -81,15 +83,16 @@ def _trials(workspace: Workspace) -> dict[str, Trial]:
     cost = {"rows cut into spans, %": rows_cut}
     return {
         "SURE": Trial((0.9, 0.99), of_sure),
-        "LANGUAGE_ODDS": Trial((0.01, 0.15), of_language_odds),
-        "VARIETY_ODDS": Trial((0.03, 0.15), of_variety_odds),
-        "STRAY_GAP": Trial((0.3, 1.0), of_stray_gap),
+        "LANGUAGE_ODDS": Trial((0.05, 0.6), of_language_odds),
+        "VARIETY_ODDS": Trial((0.03, 0.3), of_variety_odds),
+        "STRAY_GAP": Trial((0.6, 0.85), of_stray_gap),
         "CHANGE_IN_CLAUSE": Trial(
-            (2, 8), {"unmarked quotations found, %": quotations_found("  ")} | cost
+            (1.5, 5), {"unmarked quotations found, %": quotations_found("  ")} | cost
         ),
         "CHANGE_AT_STOP": Trial((0.8, 3), {"characters right, %": characters_right(" ")} | cost),
         "CHANGE_AT_QUOTE": Trial((0.4, 2), {"quotations found, %": quotations_found("‹›")} | cost),
         "CHANGE_AT_LINE_BREAK": Trial((0.5, 3), {"characters right, %": characters_right("\n")}),
         "NEW_HABIT": Trial((1e-4, 1e-2), of_context),
-        "ASIDE": Trial((0.002, 0.05), of_context),
+        "ASIDE": Trial((0.002, 0.1), of_context),
+        "EVENING": Trial((0.02, 1), of_context),
     }

@@ -1,0 +1,157 @@
+"""The loops for what the store alone does not settle: unknown words, and set phrases."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from romansh_id.engine import characters as kinds
+from romansh_id.engine.arrays import Array
+from romansh_id.engine.compiling import inlined, unsigned
+from romansh_id.engine.features import MARKS, OTHER_SCRIPT_MARK, UNIT, WIDTH, Kind
+from romansh_id.engine.lookup import Index, find, phrase_key
+from romansh_id.engine.murmur import append_utf8, murmur
+from romansh_id.engine.splitting import IN_OTHER_SCRIPT, Words, fingerprint
+
+_LONGEST_WORD = 120  # letters; any more are not looked at
+_MOST_WORDS_IN_GREETING = 3
+_WHOLE, _START, _END = int(Kind.WHOLE), int(Kind.START), int(Kind.END)
+_LETTER_MASK = (1 << kinds.LETTER_BITS) - 1
+_APOSTROPHE = ord("'")
+_LOWEST_SCORE = -30_000  # within 16 bits
+_OTHER_SCRIPT_VOTE = round(0.4 / UNIT)  # for `other`, per letter
+
+
+class Tables(NamedTuple):
+    """The parts of `Weights` that score a word."""
+
+    rows: Array
+    families: Array
+    groups: Array
+
+
+def complete_rows(
+    codes: Array,
+    entries: Array,
+    words: Words,
+    index: Index,
+    tables: Tables,
+    numbers: Array,
+    rows: Array,
+) -> None:
+    """Score the words whose row number is 0, silence those that are no evidence, add phrases."""
+    firsts, starts, ends, keys, sizes, _ = words
+    store, shelves = index
+    stored_rows, families, groups = tables
+    letters = np.empty(_LONGEST_WORD, np.int64)
+    utf8 = np.empty(4 * _LONGEST_WORD, np.uint8)
+    bounds = np.zeros(_LONGEST_WORD + 1, np.int64)  # letter i is utf8[bounds[i]:bounds[i + 1]]
+    total = np.empty(WIDTH, np.int32)
+
+    for word in range(len(rows)):
+        if not sizes[word]:
+            for column in range(MARKS):
+                rows[word, column] = 0
+        elif keys[word] == IN_OTHER_SCRIPT:
+            for column in range(MARKS - 1):
+                rows[word, column] = max(_LOWEST_SCORE, -_OTHER_SCRIPT_VOTE * int(sizes[word]))
+            rows[word, MARKS - 1], rows[word, MARKS] = 0, OTHER_SCRIPT_MARK
+        elif not numbers[word]:
+            number = length = 0
+            for kept in range(2, 0, -1):  # "bellllo" may be "bello", and "belloooo" may be too
+                length, shortened = _spell(codes, starts[word], ends[word], entries, kept, letters)
+                if not shortened:
+                    break
+                number = find(store, shelves, _key_of(letters, length)) or number
+            for column in range(WIDTH):
+                total[column] = stored_rows[number, column]
+            if not number:
+                _add_letter_groups(letters, length, families, groups, utf8, bounds, total)
+            _write_row(total, rows, word)
+
+    # In a very short text, a set phrase says more than its words do.
+    for text in range(len(firsts) - 1):
+        first, end = int(firsts[text]), int(firsts[text + 1])
+        if end - first > _MOST_WORDS_IN_GREETING:
+            continue
+        for word in range(first, end):
+            for last in range(word, min(word + 2, end)):
+                number = find(store, shelves, phrase_key(int(keys[word]), int(keys[last])))
+                if number and sizes[word] and sizes[last]:
+                    for column in range(MARKS):
+                        rows[word, column] += stored_rows[number, column]
+
+
+@inlined
+def _spell(
+    codes: Array, start: int, end: int, entries: Array, kept: int, letters: Array
+) -> tuple[int, bool]:
+    """Write a word's letters, with `kept` of any three or more alike in a row.
+
+    Return how many were written, and whether any were left out.
+    """
+    length = alike = before = 0
+    shortened = False
+    for at in range(start, end):
+        entry = int(entries[codes[unsigned(at)]])
+        if entry == kinds.APOSTROPHE:
+            entry = _APOSTROPHE
+        while entry > kinds.INVISIBLE and length < _LONGEST_WORD:
+            letter = entry & _LETTER_MASK
+            entry >>= kinds.LETTER_BITS
+            alike, before = alike + 1 if letter == before else 1, letter
+            if alike < 3:
+                letters[unsigned(length)] = letter
+                length += 1
+            elif alike == 3:
+                length -= 2 - kept
+                shortened = True
+    return length, shortened
+
+
+@inlined
+def _key_of(letters: Array, length: int) -> int:
+    key = 0
+    for at in range(length):
+        key = fingerprint(key, int(letters[at]))
+    return key
+
+
+@inlined
+def _add_letter_groups(
+    letters: Array,
+    length: int,
+    families: Array,
+    groups: Array,
+    utf8: Array,
+    bounds: Array,
+    total: Array,
+) -> None:
+    for at in range(length):
+        bounds[at + 1] = append_utf8(utf8, int(bounds[at]), int(letters[at]))
+    end = int(bounds[length])
+    if letters[length - 1] == _APOSTROPHE:
+        length -= 1
+    base = 0
+    for family in range(len(families)):
+        kind, size = families[family, 0], int(families[family, 1])
+        buckets, step = 1 << int(families[family, 2]), int(families[family, 3])
+        if size <= length:
+            first = length - size if kind == _END else 0
+            last = 0 if kind in (_WHOLE, _START) else length - size
+            for at in range(first, last + 1):
+                stop = end if kind == _WHOLE else int(bounds[unsigned(at + size)])
+                bucket = murmur(utf8, int(bounds[unsigned(at)]), stop) & buckets - 1
+                for column in range(MARKS):
+                    total[column] += int(groups[unsigned(base + bucket), column]) * step
+        base += buckets
+
+
+@inlined
+def _write_row(total: Array, rows: Array, word: int) -> None:
+    """Scores are kept as distances below the word's best."""
+    best = total[0]
+    for column in range(MARKS):
+        best = max(best, total[column])
+    for column in range(MARKS):
+        rows[word, column] = max(_LOWEST_SCORE, total[column] - best)
+    rows[word, MARKS] = total[MARKS]
