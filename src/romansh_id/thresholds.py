@@ -1,8 +1,8 @@
 """Where scores become decisions. `release.py experiment thresholds` compares other values."""
 
-SURE = 0.95  # the probability from which Romansh is beyond doubt
+SURE = 0.97  # the probability from which Romansh is beyond doubt
 
-LANGUAGE_ODDS = 0.25  # a language stays a candidate while it is this probable beside the best
+LANGUAGE_ODDS = 0.15  # a language stays a candidate while it is this probable beside the best
 VARIETY_ODDS = 0.1  # and if Romansh does, so does a variety beside the best variety
 
 STRAY_GAP = 0.75  # how much better a stray word must score in another variety
