@@ -71,6 +71,18 @@ def test_a_short_passage_takes_its_own_document_s_variety_or_stays_open(sort):
     ]
 
 
+def test_a_crawl_s_rows_are_documents_unless_context_groups_them(sort):
+    Path("in").mkdir()
+    around = [{"text": LETTER, "page": 1, "site": 1}] * 5
+    write_jsonl(Path("in/a.jsonl"), [*around, {"text": EITHER, "page": 2, "site": 1}, *around])
+    for options in ([], ["--context", "page"]):
+        sort(*options)
+        assert texts() == {"rm-puter": [LETTER], "rm": [EITHER]}
+    for options in (["--context"], ["--context", "site"]):
+        sort(*options)
+        assert texts() == {"rm-puter": [LETTER, EITHER]}
+
+
 def test_repeats_are_written_once_and_words_are_reported(tmp_path):
     save(tmp_path / "in/a.html", [NOTICE, SURSILVAN])
     save(tmp_path / "in/b.docx", [GERMAN, NOTICE])

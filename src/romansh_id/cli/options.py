@@ -27,11 +27,12 @@ examples:
 labels: {", ".join(NAMES)}
 tables: {" ".join(TABLES)}
         other files are lines of text; any may be .gz or .zst
-exit:   0 done, 1 unusable input, 2 wrong options, 130 interrupted, 141 output closed
+exit:   0 done, 1 unusable input, 2 wrong options, 3 done but for unreadable files,
+        130 interrupted, 141 output closed
 """
 _FILE_SUFFIXES = (*TABLES, *PLAIN, *NOT_TEXT, ".html", ".xml", ".srt", ".vtt")
 _MOST_WORDS_IN_A_FILE_NAME = 3
-_FOR_SORTING = ("sort_into", "input", "column", "sheet", "encoding", "model", "revision", "quiet")
+_FOR_SORTING = ("input", "column", "sheet", "encoding", "context", "model", "revision", "quiet")
 
 
 def _labels(value: str) -> set[str]:
@@ -128,7 +129,9 @@ def _beside_sorting(parser: argparse.ArgumentParser, args: argparse.Namespace) -
     given = [
         name for name, value in vars(args).items() if value and value != parser.get_default(name)
     ]
-    unused = [f"--{name.replace('_', '-')}" for name in given if name not in _FOR_SORTING]
+    unused = [
+        f"--{name.replace('_', '-')}" for name in given if name not in ("sort_into", *_FOR_SORTING)
+    ]
     return ", ".join(unused).replace("--text", "a text")
 
 

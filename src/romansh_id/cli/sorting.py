@@ -21,7 +21,7 @@ def run(args: Namespace) -> None:
             args.sort_into,
             args.input or [],
             model,
-            Reading(args.encoding, args.column, args.sheet),
+            Reading(args.encoding, args.column, args.sheet, args.context),
             on_problem=lambda problem: tqdm.write(f"skipped: {problem}", sys.stderr),
             on_progress=lambda share, words: update(share, f"{words:,} Romansh words"),
         )

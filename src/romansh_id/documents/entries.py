@@ -8,6 +8,7 @@ from romansh_id.documents import is_plain_text, paragraphs, paragraphs_of_text
 from romansh_id.documents.limits import refuse_bomb
 from romansh_id.files import JSON_LINES, TABLES, read_table, sheet_names
 from romansh_id.files.base import Table
+from romansh_id.files.cells import as_string
 from romansh_id.files.decoding import whole_lines
 from romansh_id.files.json_lines import starts_with_object
 from romansh_id.files.source import Source
@@ -31,6 +32,7 @@ class Reading:
     encoding: str | None = None
     column: str | None = None
     sheet: str | None = None
+    context: bool | str = False  # a table is one document; or the column that names its documents
 
 
 def comes_in_pieces(source: Source) -> bool:
@@ -68,25 +70,32 @@ def _tables(source: Source, reading: Reading) -> Iterator[list[Entry]]:
     wanted = [reading.column or "text"]
     if len(sheets) > 1:
         for sheet in sheets:
-            yield from _rows(read_table(source, wanted, sheet), f"{source.name}:{sheet}", None)
+            yield from _rows(read_table(source, wanted, sheet), f"{source.name}:{sheet}", reading)
     else:
         table = read_table(source, wanted, reading.sheet, streamed=True)
-        yield from _rows(table, source.name, reading.column)
+        yield from _rows(table, source.name, reading)
 
 
-def _rows(table: Table, name: str, column: str | None) -> Iterator[list[Entry]]:
-    """A crawl has a document in each row. A spreadsheet is one document."""
-    is_crawl = table.suffix in _CRAWLS
-    if column or table.has("text"):
-        columns = [table.find(column or "text")]
+def _rows(table: Table, name: str, reading: Reading) -> Iterator[list[Entry]]:
+    if reading.column or table.has("text"):
+        columns = [table.find(reading.column or "text")]
     else:  # any column may hold Romansh, and so may a first row that is no header
         columns = list(range(len(table.columns)))
-        yield [Entry(name, name, title) for title in table.columns if not is_crawl]
+        yield [Entry(name, name, title) for title in table.columns if table.suffix not in _CRAWLS]
     for batch in table.batches():
-        entries = []
-        for index in columns:
-            for line, cell in zip(batch.lines, batch.column(index), strict=True):
-                if isinstance(cell, str):
-                    row = f"{name}:{line}"
-                    entries.append(Entry(row, row if is_crawl else name, cell))
-        yield entries
+        sources = [f"{name}:{line}" for line in batch.lines]
+        if isinstance(reading.context, str):
+            ids = map(as_string, batch.column(table.find(reading.context)))
+            documents = [
+                f"{name}#{id}" if id else own for id, own in zip(ids, sources, strict=True)
+            ]
+        elif reading.context or table.suffix not in _CRAWLS:
+            documents = [name] * len(sources)
+        else:  # a crawl has a document in each row
+            documents = sources
+        yield [
+            Entry(source, document, cell)
+            for index in columns
+            for source, document, cell in zip(sources, documents, batch.column(index), strict=True)
+            if isinstance(cell, str)
+        ]

@@ -19,7 +19,7 @@ from romansh_id.files.source import STANDARD_INPUT, Source, compression_of
 from romansh_id.files.workers import results
 from romansh_id.identifier import Identifier
 
-_JOB_BYTES = 500_000
+_JOB_BYTES = 1_000_000
 _JOB_FILES = 100
 _FILE_BYTES = 2000  # opening a file takes as long as sorting this much
 PARALLEL_FROM = 1_000_000  # bytes
