@@ -51,14 +51,17 @@ class Mixer:
                     place = self._random.randint(0, len(paragraph))
                     paragraph.insert(place, next(self._neighbour()))
                 paragraphs.append(paragraph)
-                if self._random.random() < 0.6:
+                if self._random.random() < 0.8:
                     paragraphs.append(self._foreign())
             yield paragraphs
 
     def _foreign(self) -> list[Sentence]:
-        if self._random.random() < 0.3:
+        kind, language = self._random.random(), self._neighbour()
+        if kind < 0.25:
             return [next(self._junk)]
-        language = self._neighbour()
+        if kind < 0.5:  # one or two words, as in a menu
+            words = next(language)[0].split()[-self._random.randint(1, 2) :]
+            return [(" ".join(words).rstrip(".!?") or "…", FOREIGN)]
         return [next(language) for _ in range(self._random.randint(1, 6))]
 
     def _neighbour(self) -> Iterator[Sentence]:

@@ -71,6 +71,22 @@ def test_a_short_passage_takes_its_own_document_s_variety_or_stays_open(sort):
     ]
 
 
+def test_context_settles_short_romansh_and_takes_in_no_foreign_words(sort):
+    menu = ["Impressum", "Download", "Kontakt", "Login"]
+    page = [text for word in [*menu, "Bun di"] for text in (NOTICE, SURSILVAN, word)]
+    save(Path("in/a.txt"), [*page, NOTICE])
+    save(Path("in/b.txt"), ["Tier 1", "Tier 2"] * 20)
+    sort()
+    assert {text for found in texts().values() for text in found} == {NOTICE, SURSILVAN, "Bun di"}
+
+
+def test_the_last_paragraph_of_a_text_that_is_read_in_pieces_has_its_context(sort):
+    Path("in").mkdir()
+    Path("in/a.txt.gz").write_bytes(gzip.compress((f"{LETTER}\n\n" * 9 + EITHER).encode()))
+    sort()
+    assert texts() == {"rm-puter": [LETTER, EITHER]}
+
+
 def test_a_crawl_s_rows_are_documents_unless_context_groups_them(sort):
     Path("in").mkdir()
     around = [{"text": LETTER, "page": 1, "site": 1}] * 5

@@ -1,11 +1,12 @@
 """From documents to their Romansh passages. The command and the datatrove step both end here."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import compress, groupby
 from typing import NamedTuple
 
 import numpy as np
 
+from romansh_id.context import in_context
 from romansh_id.documents.entries import Entry
 from romansh_id.identifier import Identifier
 from romansh_id.labels import VARIETIES
@@ -43,7 +44,7 @@ def passages_of(entries: Sequence[Entry], model: Identifier) -> list[Passage]:
             pieces.append(paragraphs[number][span.start : span.end])
             paragraph_of.append(number)
     documents = [entries[entry_of[number]].document for number in paragraph_of]
-    labels, confidences = _verdicts(model.identify_many(pieces, context=documents))
+    labels, confidences = _verdicts(model.identify_many(pieces), documents)
 
     # Context may give neighbouring pieces the same label, and then they are one passage again.
     passages = []
@@ -56,13 +57,21 @@ def passages_of(entries: Sequence[Entry], model: Identifier) -> list[Passage]:
     return passages
 
 
-def _verdicts(predictions: Predictions) -> tuple[list[str], list[float]]:
+def _verdicts(alone: Predictions, documents: list[str]) -> tuple[list[str], list[float]]:
     """The confidence of OPEN is the probability of Romansh."""
-    is_open = [
-        len(candidates) > 1 and len(set(candidates).intersection(VARIETIES)) > 1
-        for candidates in predictions.candidates
-    ]
-    labels = np.where(is_open, OPEN, np.array(predictions.labels, object))
-    labels[~predictions.surely_romansh] = LEFT_OUT
-    confidences = np.where(is_open, predictions.romansh_probabilities, predictions.confidences)
-    return labels.tolist(), confidences.round(4).tolist()
+    (weighed,) = in_context([(alone, documents)])
+    # Context may make a piece sure that looks Romansh, in a document that has sure Romansh.
+    # Left to itself, it would also take in "Impressum" from the menu of a Romansh page.
+    with_romansh = set(compress(documents, alone.surely_romansh))
+    labels = []
+    for document, own_label, is_sure, candidates in zip(
+        documents, alone.labels, weighed.surely_romansh, weighed.candidates, strict=True
+    ):
+        varieties = [label for label in candidates if label in VARIETIES]
+        if is_sure and own_label in VARIETIES and document in with_romansh:
+            labels.append(varieties[0] if len(varieties) == 1 else OPEN)
+        else:
+            labels.append(LEFT_OUT)
+    is_open = [label == OPEN for label in labels]
+    confidences = np.where(is_open, weighed.romansh_probabilities, weighed.confidences)
+    return labels, confidences.round(4).tolist()
