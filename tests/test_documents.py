@@ -210,6 +210,10 @@ def test_only_a_file_s_own_entities_are_filled_in(read, tmp_path):
     (tmp_path / "private.txt").write_text("private")
     with pytest.raises(InputError, match="Entity 'e' not defined"):
         read("c.xml", f'<!DOCTYPE p [<!ENTITY e SYSTEM "{tmp_path}/private.txt">]><p>&e;</p>')
+    (tmp_path / "more.dtd").write_text('<!ENTITY e "private">')
+    included = f'<!DOCTYPE p [<!ENTITY % more SYSTEM "{tmp_path}/more.dtd"> %more;]><p>&e;</p>'
+    with pytest.raises(InputError, match="not defined"):
+        read("c.xml", included)
     growing = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(10))
     with pytest.raises(InputError, match="amplification"):
         read("d.xml", f'<!DOCTYPE p [<!ENTITY e0 "ha">{growing}]><p>&e10;</p>')
