@@ -179,6 +179,18 @@ def test_excels_unicode_text_offers_its_columns(files):
     assert content.decode("utf-8-sig").splitlines()[1].split("\t")[:3] == ["1", PUTER, "rm-puter"]
 
 
+def test_lines_with_tabs_and_no_header_lose_no_line(files):
+    choose(files, "numbered.txt", f"1\t{PUTER}\n2\t{GERMAN}\n".encode())
+    expect(files.get_by_role("row")).to_have_text(["LabelRows", "Puter1", "German1"])
+
+
+def test_an_unclear_encoding_can_be_chosen(files):
+    choose(files, "mac.csv", TABLE.decode("cp1252").encode("mac-roman"))
+    expect(files.get_by_role("alert")).to_contain_text('in the menu "Encoding"')
+    files.get_by_label("Encoding").select_option("mac-roman")
+    assert f"{PUTER};rm-puter" in result_of(files)[1].decode()
+
+
 def test_a_document_comes_back_as_its_paragraphs_in_context(files):
     texts = [PUTER, "Mia sour ho cumpro paun e chaschöl.", "üna bella baselgia", PUTER, GERMAN]
     choose(files, "site.html", "".join(f"<p>{text}</p>" for text in texts).encode())
@@ -196,7 +208,8 @@ def test_a_document_comes_back_as_its_paragraphs_in_context(files):
         ("archive.xlsx", zipped({"a.txt": "a"}), "archive.xlsx .*workbook"),
         ("broken.docx", b"not a zip", "broken.docx"),
         ("packed.xlsx", zipped({"a": b"0" * 51_000_000}), "50 MB"),
-        ("texts.csv.gz", b"\x1f\x8b", "unpack texts.csv.gz"),
+        ("texts.csv.gz", b"\x1f\x8b", "texts.csv.gz is of a kind.*.csv"),
+        ("letter.doc", b"\xd0\xcf", "letter.doc is of a kind.*.docx"),
         ("large.txt", b"a" * 10_000_001, "10 MB.*romansh-id --input"),
         ("long.txt", b"a\n" * 200_001, "200,000 rows.*romansh-id --input"),
     ],
@@ -254,8 +267,12 @@ def test_tables_keep_their_row_names_and_explain_themselves(page):
         table.scroll_into_view_if_needed()
         table.evaluate("table => table.scrollTo(10_000, 0)")
         assert table.get_by_role("rowheader").first.bounding_box()["x"] >= 0
+    rows = page.locator("#board > .figures tbody th").all_inner_texts()
     explained = page.locator("#systems dt").all_inner_texts()
-    assert set(page.locator("#board > .figures tbody th").all_inner_texts()) <= set(explained)
+    assert {row.removesuffix(", strict") for row in rows} == set(explained)
+    board = page.locator("#board")
+    expect(board).to_contain_text(re.compile('news \\(test-a\\).*"5 words" is'))
+    expect(board).to_contain_text(re.compile("Romansh or not.*false hits[^.]*lower is better"))
 
 
 def test_the_matrix_has_axes_and_shades_and_follows_its_menus(page):

@@ -16,7 +16,7 @@ from romansh_id.demo.text_box import INTRODUCTION, STATIC, TITLE, examples, text
 from romansh_id.demo.widgets import still, widget
 from romansh_id.identifier import embedded
 
-_FONT = gr.themes.LocalFont("IBM Plex Sans", weights=(400, 600))  # Gradio carries it
+_FONT = gr.themes.LocalFont("IBM Plex Sans", weights=(400, 700))  # its 600 lacks letters
 _PRIVACY = "This server neither logs nor keeps your text."
 
 

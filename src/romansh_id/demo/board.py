@@ -54,8 +54,19 @@ def _scrolling(title: str, head: list[Html], rows: list[Html]) -> Html:
 def _systems(board: Leaderboard) -> Html:
     entries = []
     for name, description in board.training_data().to_numpy():
-        entries += [tag("dt", name), tag("dd", description.replace("`", ""))]
-    return joined([tag("h3", "The systems"), tag("dl", *entries, id="systems")])
+        entries += [tag("dt", name), tag("dd", *_with_code(description))]
+    about = note(
+        "What each is and learned from. Names like ",
+        tag("code", "train"),
+        " are parts of the benchmark.",
+    )
+    return joined([tag("h3", "The systems"), about, tag("dl", *entries, id="systems")])
+
+
+def _with_code(markdown: str) -> list[str]:
+    """Every second piece stood between backticks."""
+    pieces = markdown.split("`")
+    return [tag("code", piece) if number % 2 else piece for number, piece in enumerate(pieces)]
 
 
 def _matrices(board: Leaderboard) -> Html:

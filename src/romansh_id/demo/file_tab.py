@@ -17,7 +17,6 @@ from romansh_id.files.answers import Options
 from romansh_id.files.base import Table
 from romansh_id.files.labelling import label_table
 from romansh_id.files.plain import Lines
-from romansh_id.files.source import Source
 from romansh_id.identifier import embedded
 from romansh_id.labels import NAMES
 
@@ -40,7 +39,7 @@ def file_tab() -> None:
 
 
 def _label(path: Path, menus: Menus) -> Html:
-    table = open_table(Source(path), menus)
+    table = open_table(path, menus)
     if len(table.columns) > _MOST_COLUMNS:
         raise InputError(f"The demo takes up to {_MOST_COLUMNS} columns. {_FOR_MORE}")
     column = choose_column(table, menus)
@@ -54,7 +53,10 @@ def _label(path: Path, menus: Menus) -> Html:
     )
     if not counts:
         raise InputError(f"{path.name} has no rows of text.")
-    return joined([download_link(output), note(_contents(table, path, output)), _summary(counts)])
+    about = _about(table, column)
+    if suffix.lower() != path.suffix.lower():
+        about += f" They cannot be written into {path.suffix}, so the file comes as {suffix}."
+    return joined([download_link(output), note(about), _summary(counts)])
 
 
 def _refuse_many_rows(counts: Counter[str]) -> None:
@@ -62,13 +64,10 @@ def _refuse_many_rows(counts: Counter[str]) -> None:
         raise InputError(f"The demo takes up to {_MOST_ROWS:,} rows. {_FOR_MORE}")
 
 
-def _contents(table: Table, upload: Path, output: Path) -> str:
+def _about(table: Table, column: int) -> str:
     if isinstance(table, Lines):
         return "Each line now begins with its label and its confidence."
-    added = "Each row has gained a label and a confidence."
-    if output.suffix.lower() == upload.suffix.lower():
-        return added
-    return f"{added} They cannot be written into {upload.suffix}, so it comes as {output.suffix}."
+    return f'Each row below the header "{table.columns[column][:60]}" has a label and a confidence.'
 
 
 def _summary(counts: Counter[str]) -> Html:

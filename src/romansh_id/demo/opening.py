@@ -1,6 +1,7 @@
 """Opening an uploaded file as a table of texts, with a menu for each guess on the way."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from romansh_id.demo.uploads import Menus
 from romansh_id.documents import DOCUMENTS, paragraphs
@@ -12,6 +13,15 @@ from romansh_id.files.plain import Lines
 from romansh_id.files.source import Source
 
 _BATCH_PARAGRAPHS = 1000
+_MOST_WORDS_IN_A_NAME = 4  # of a column
+_WITH_ENCODING = (*PLAIN, ".csv", ".tsv", ".srt", ".vtt")
+_ENCODINGS = {
+    "": "Find it out",
+    "windows-1252": "Windows-1252",
+    "mac-roman": "Mac Roman",
+    "cp850": "DOS 850",
+    "utf-16-le": "UTF-16",
+}
 _LAYOUTS = {"lines": "One text a line", "table": "A table with a header row"}
 
 
@@ -31,11 +41,14 @@ class Paragraphs(Table):
             yield Batch(self.name, range(start + 1, start + 1 + len(texts)), [texts])
 
 
-def open_table(source: Source, menus: Menus) -> Table:
+def open_table(path: Path, menus: Menus) -> Table:
+    source = Source(path)
+    if source.suffix in _WITH_ENCODING:
+        source = Source(path, menus.choose("Encoding", _ENCODINGS, "") or None)
     if source.suffix in DOCUMENTS:
         return Paragraphs(source)
     if source.suffix in PLAIN:
-        guess = "table" if _has_tabs_between_cells(source) else "lines"
+        guess = "table" if _is_saved_table(source) else "lines"
         layout = menus.choose("The file holds", _LAYOUTS, guess)
         return Delimited(source) if layout == "table" else Lines(source)
     sheets = sheet_names(source)
@@ -53,8 +66,11 @@ def choose_column(table: Table, menus: Menus) -> int:
     return keys.index(menus.choose("Column with the texts", options, keys[table.text_column()]))
 
 
-def _has_tabs_between_cells(source: Source) -> bool:
-    """Most of the first lines have, when Excel saves a table as text."""
+def _is_saved_table(source: Source) -> bool:
+    """As Excel saves a table as text: tabs between the cells, and names in the first row."""
     first = next(Lines(source).batches(), None)
-    lines = [line for line in first.column(0) if line.strip()] if first else []
-    return len(lines) > 1 and sum("\t" in line.strip() for line in lines) > len(lines) / 2
+    lines = [line.strip() for line in first.column(0) if line.strip()] if first else []
+    rows = [line.split("\t") for line in lines if "\t" in line]
+    if len(rows) < 2 or len(rows) <= len(lines) / 2:
+        return False
+    return all(len(name.split()) <= _MOST_WORDS_IN_A_NAME for name in rows[0])

@@ -22,6 +22,7 @@ from romansh_id.evaluation.leaderboard import Leaderboard
 from romansh_id.evaluation.predictions_file import read_answers
 from romansh_id.evaluation.scoring import evaluate_answers
 from romansh_id.evaluation.workspace import SAMPLE
+from romansh_id.files import TABLES
 from romansh_id.labels import NAMES
 
 _VISITOR = "Your system"
@@ -38,7 +39,7 @@ def scoring_form(space: Path) -> None:
         _instructions(benchmark)
         _downloads(benchmark)
         score = partial(_score, benchmark, board)
-        upload_form("Your predictions", [".jsonl", ".csv", ".tsv"], score, _FOR_MORE, "scoring")
+        upload_form("Your predictions", TABLES, score, _FOR_MORE, "scoring")
 
 
 def _score(benchmark: Benchmark, board: Leaderboard, path: Path, _menus: Menus) -> Html:

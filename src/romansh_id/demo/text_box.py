@@ -56,7 +56,7 @@ def text_box() -> Html:
     return tag(
         "div",
         tag("div", *entry, class_="entry"),
-        tag("div", note("Model-written examples:"), *buttons, class_="examples"),
+        tag("div", note("Examples:"), *buttons, note("All are model-written."), class_="examples"),
         tag("div", *reply, class_="reply"),
         class_="romansh text-box",
         translate="no",  # a browser's translation would send the parts to a server, and alter them

@@ -13,7 +13,6 @@ from romansh_id.demo.markup import Html, joined, menu, problem, tag, void_tag
 from romansh_id.demo.widgets import widget
 from romansh_id.errors import InputError
 from romansh_id.files.archives import refuse_large_zip
-from romansh_id.files.source import compression_of
 
 LARGEST_MB = 10
 _LARGEST_BYTES, _MOST_UNPACKED_BYTES = LARGEST_MB * 1_000_000, 50_000_000
@@ -47,7 +46,7 @@ def upload_form(label: str, suffixes: Sequence[str], work: Work, for_more: str, 
 
     async def send(question: dict[str, Any]) -> dict[str, str]:
         async with one_at_a_time:
-            return await asyncio.to_thread(_reply, question, work, too_large)
+            return await asyncio.to_thread(_reply, question, suffixes, work, too_large)
 
     accepted = ",".join(suffixes)
     picker = void_tag("input", type="file", accept=accepted, data_largest=str(_LARGEST_BYTES))
@@ -68,12 +67,19 @@ def download_link(path: Path) -> Html:
     return tag("a", f"Download {path.name}", href=address, download=path.name, class_="download")
 
 
-def _reply(question: dict[str, Any], work: Work, too_large: str) -> dict[str, str]:
+def _reply(
+    question: dict[str, Any], suffixes: Sequence[str], work: Work, too_large: str
+) -> dict[str, str]:
     """A refusal keeps the menus made so far: another sheet or column may do."""
     menus = Menus(question["chosen"])
     with tempfile.TemporaryDirectory() as folder:
         try:
             path = Path(folder, _harmless(question["name"]))
+            if path.suffix.lower() not in suffixes:
+                kinds = ", ".join(sorted(set(suffixes)))
+                raise InputError(
+                    f"{path.name} is of a kind that the demo does not read. It reads {kinds}."
+                )
             _save(base64.b64decode(question["content"]), path, too_large)
             result = work(path, menus)
         except InputError as error:
@@ -91,8 +97,6 @@ def _save(content: bytes, path: Path, too_large: str) -> None:
         raise InputError(too_large)
     if not content.strip():
         raise InputError(f"{path.name} is empty.")
-    if compression_of(path):
-        raise InputError(f"The demo takes no compressed files: unpack {path.name} first.")
     path.write_bytes(content)
     refuse_large_zip(path, path.name, _MOST_UNPACKED_BYTES)
 
@@ -100,6 +104,4 @@ def _save(content: bytes, path: Path, too_large: str) -> None:
 def _for_visitors(message: str, folder: str) -> str:
     """The readers' messages are written for the command."""
     message = message.replace(folder + os.sep, "")
-    if " --" in message and "romansh-id" not in message:
-        return f"{message}. That option is one of the command in the Python package romansh-id."
-    return message
+    return re.sub(", as in --encoding .*", ' in the menu "Encoding".', message)
