@@ -84,8 +84,9 @@ def test_training_again_gives_the_committed_model(real_project, real, tmp_path):
     assert np.mean(np.array(new.labels) == old.labels) > 0.9995
     assert np.abs(new.answers - old.answers).mean() < 1e-4
     assert np.array_equal(np.load(tmp_path / LEARNED), np.load(PROJECT / "model" / LEARNED))
-    weights = read_config(PROJECT / "model")["channel_weights"]
-    assert read_config(tmp_path)["channel_weights"] == pytest.approx(weights, abs=0.002)
+    refitted = read_config(tmp_path)["channel_weights"]
+    for question, weights in read_config(PROJECT / "model")["channel_weights"].items():
+        assert refitted[question] == pytest.approx(weights, abs=0.002)
 
 
 def test_every_romansh_word_of_the_sample_is_in_its_dictionary(real):
