@@ -1,5 +1,7 @@
 """The `romansh-id` command. `options` reads the arguments, and each mode has a `run`."""
 
+import atexit
+import gc
 import signal
 import sys
 from collections.abc import Sequence
@@ -12,6 +14,8 @@ from romansh_id.errors import reported
 def main(argv: Sequence[str] | None = None) -> None:
     args = parse(argv)
     _end_on_signals_as_on_ctrl_c()
+    if not args.sort_into and not args.document:
+        _collect_garbage_seldom()
     with reported():
         try:
             if args.sort_into:
@@ -27,6 +31,12 @@ def main(argv: Sequence[str] | None = None) -> None:
         except KeyboardInterrupt:
             print("interrupted", file=sys.stderr)
             raise
+
+
+def _collect_garbage_seldom() -> None:
+    """Rows leave no cycles behind, and searching for some can take a fifth of a run."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
 
 def _end_on_signals_as_on_ctrl_c() -> None:

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from romansh_id.cli.inputs import PARALLEL_FROM, Input
-from romansh_id.cli.output import is_output, refuse_to_write_into
+from romansh_id.cli.inputs import Input
+from romansh_id.cli.output import SOME_FILES_UNREAD, is_output, refuse_to_write_into
 from romansh_id.cli.rows import label_and_count
 from romansh_id.documents import paragraphs
 from romansh_id.documents.folders import files_in
@@ -17,7 +17,7 @@ from romansh_id.files.base import Batch, Column, Table
 from romansh_id.files.source import STANDARD_INPUT, Source, compression_of, suffix_of
 
 _TEXT = 1  # the column
-_SOME_UNREAD = 3  # the exit code
+_PARALLEL_FROM = 2_000_000  # bytes: here the workers read, which is slower than scoring
 
 
 def run(args: Namespace) -> None:
@@ -27,15 +27,15 @@ def run(args: Namespace) -> None:
     paths = [p for p in paths if not (suffix_of(p) in TABLES and is_output(p, args.output))]
     refuse_to_write_into([*paths, *(args.input or [])], args.output)
     size = sum(path.stat().st_size for path in paths if path.is_file())
-    parallel = len(paths) > 1 and size >= PARALLEL_FROM
-    is_size_of_text = paths and size < PARALLEL_FROM and not any(map(compression_of, paths))
+    parallel = len(paths) > 1 and size >= _PARALLEL_FROM
+    is_size_of_text = paths and size < _PARALLEL_FROM and not any(map(compression_of, paths))
     jobs = [(path, path) for path in (paths if args.input else [None])]
     with workers.results(partial(_text_or_fault, args.encoding), jobs, parallel) as texts:
         table = _Documents(texts, len(jobs), problems)
         label_and_count(args, Input(table, _TEXT, size if is_size_of_text else None))
     if problems:
         print(*(f"error: {problem}" for problem in problems), sep="\n", file=sys.stderr)
-        sys.exit(_SOME_UNREAD)
+        sys.exit(SOME_FILES_UNREAD)
 
 
 def _text_or_fault(encoding: str | None, path: Path | None) -> str | Exception:

@@ -14,7 +14,7 @@ from romansh_id.files.plain import Given
 from romansh_id.files.several import Several
 from romansh_id.files.source import Source
 
-PARALLEL_FROM = 2_000_000  # characters
+_SAMPLE = 100_000  # characters
 NOT_TEXT = (".pdf", ".docx", ".doc", ".odt")
 
 
@@ -35,10 +35,11 @@ def read_input(args: Namespace) -> Input:
     sources = [Source(path, args.encoding) for path in args.input or [None]]
     name = args.column or "text"
     tables = [_table(source, args, is_alone=len(sources) == 1) for source in sources]
-    for table in tables:
-        table.find(name)
-    table = tables[0] if len(tables) == 1 else Several(tables, located=not args.bare)
-    column = table.find(name)
+    columns = [table.find(name) for table in tables]
+    table, column = tables[0], columns[0]
+    if len(tables) > 1:
+        table = Several(tables, located=not args.bare)
+        column = table.find(name)
     if not sources[0].is_pipe:
         return Input(table, column, _size(table, column))
     is_redirected_file = not args.input and stat.S_ISREG(os.fstat(0).st_mode)
@@ -55,10 +56,10 @@ def _table(source: Source, args: Namespace, is_alone: bool) -> Table:
 
 
 def _size(table: Table, column: int) -> int:
-    """Counted only as far as it matters."""
+    """Counted if it is small, and else estimated from the first rows."""
     size = 0
     for batch in table.batches():
         size += sum(map(len, as_texts(batch.column(column)))) + len(batch.lines)
-        if size >= PARALLEL_FROM:
-            break
+        if size >= _SAMPLE and table.progress:
+            return int(size / table.progress)
     return size

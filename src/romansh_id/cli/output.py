@@ -11,6 +11,7 @@ from romansh_id.files import PLAIN
 from romansh_id.files.base import Table
 from romansh_id.files.source import compression_of, suffix_of
 
+SOME_FILES_UNREAD = 3  # the exit code
 _PRINTED_AS = {".xlsx": ".csv", ".parquet": ".jsonl"}
 
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import fields
 from pathlib import Path
 
-from romansh_id.cli.inputs import PARALLEL_FROM, Input, read_input
+from romansh_id.cli.inputs import Input, read_input
 from romansh_id.cli.output import output_suffix
 from romansh_id.cli.progress import progress_bar
 from romansh_id.files.answers import Options
@@ -17,6 +17,8 @@ from romansh_id.files.labelling import Answered, answering, writing
 from romansh_id.identifier import Identifier
 
 _COMPILE_FROM = 10_000  # characters: fewer are done before the compiler has loaded
+PARALLEL_FROM = 16_000_000  # below this, workers cost more than they save
+_SLOW_ANSWERS = 8  # how much sooner they pay for words, spans and strays
 
 
 def run(args: Namespace) -> None:
@@ -43,7 +45,8 @@ def labelled(args: Namespace, given: Input, prints_rows: bool = True) -> Iterato
     suffix = output_suffix(args, table)
     options = Options(**{field.name: getattr(args, field.name) for field in fields(Options)})
     compiled = size is None or size >= _COMPILE_FROM
-    parallel = size is not None and size >= PARALLEL_FROM
+    effort = _SLOW_ANSWERS if args.explain or args.segment or args.expect else 1
+    parallel = size is not None and size * effort >= PARALLEL_FROM
     model = Identifier.from_pretrained(args.model, args.revision, compiled=compiled)
     prints_to_terminal = sys.stdout.isatty() and (args.expect or not args.output)
     shows_bar = sys.stderr.isatty() and not args.quiet and not prints_to_terminal

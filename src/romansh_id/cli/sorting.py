@@ -5,13 +5,12 @@ from argparse import Namespace
 
 from tqdm import tqdm
 
+from romansh_id.cli.output import SOME_FILES_UNREAD
 from romansh_id.cli.progress import progress_bar
 from romansh_id.documents.entries import Reading
 from romansh_id.documents.output import FILES
 from romansh_id.documents.sorting import Report, sort_into
 from romansh_id.identifier import Identifier
-
-SOME_FILES_UNREAD = 3  # the exit code
 
 
 def run(args: Namespace) -> None:

@@ -52,7 +52,8 @@ class Parts:
 
     def formulas_without_value(self) -> Iterator[tuple[int, int]]:
         """Programs that cannot calculate save no value, or a 0 and a request to recalculate."""
-        if not _MAYBE_WITHOUT_VALUE.search(self.read(self.sheet_name)):
+        xml = self.read(self.sheet_name)
+        if b"f>" not in xml or not _MAYBE_WITHOUT_VALUE.search(xml):
             return
         recalculates = self.book.find("{*}calcPr[@fullCalcOnLoad='1']") is not None
         for row, column, cell in cells(self.xml(self.sheet_name)):
