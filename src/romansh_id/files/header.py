@@ -9,7 +9,9 @@ from romansh_id.files.cells import as_string
 
 SAMPLE_ROWS = 200
 _HEADER_WITHIN = 50  # rows
-_NUMBER = re.compile(r"\s*[-+]?\d[\d.,:/ -]*")
+_NUMBER = re.compile(
+    r"\s*[-+]?\d[\d.,:/ -]*|n/?a|nan|inf|null|[-?]|#\S{3,}", re.I
+)  # or its stand-in
 _PROSE = re.compile(r"\S\s.*[.!…]\s*$|^ \S+ \S|(\S+\s+){12}", re.DOTALL)  # also if cut at a comma
 _REMARK = re.compile(r"\d[-./]\d+[-./]\d|^# |: ")  # a date, a `# comment` or a `Key: value`
 
@@ -18,13 +20,14 @@ class _Row:
     def __init__(self, index: int, row: Sequence[Any]) -> None:
         texts = [as_string(cell)[:200] for cell in row]
         cells = [text for text in texts if text.strip()]
-        has_unnamed_index = len(texts) > 1 and not texts[0] and bool(texts[1])  # as pandas saves
-        self.index, self.width = index, len(cells) + has_unnamed_index
+        self.starts_empty = len(texts) > 1 and not texts[0] and bool(texts[1])  # as pandas saves
+        self.index, self.width = index, len(cells) + self.starts_empty
         self.is_numbered = bool(cells and _NUMBER.fullmatch(cells[0]))
         self.is_data = self.is_numbered or any(map(_PROSE.search, cells))
         is_cut_at_commas = any(cell.startswith(" ") for cell in cells)
         self.has_names = not (self.is_data or is_cut_at_commas or any(map(_REMARK.search, cells)))
         self.has_small_names = self.has_names and all(map(str.islower, cells))
+        self.is_comment = len(cells) == 1 and cells[0].startswith("# ")
         self.has_phrases = any(" " in cell.strip() for cell in cells)
 
 
@@ -41,7 +44,7 @@ def header_index(cells: Sequence[Sequence[Any]]) -> int:
         after_gap = row.index > rows[at - 1].index + 1
         if _is_title(header, row, rows[at + 1 : at + 4], after_gap):
             header = row
-        if row.is_data:
+        if row.is_data or (row.has_names and row.width > header.width):
             break
     return header.index
 
@@ -62,7 +65,8 @@ def _is_title(upper: _Row, lower: _Row, below: list[_Row], after_gap: bool) -> b
     reads_as_title = upper.has_phrases or not upper.has_names
     reads_as_header = lower.has_small_names and heads_data
     two_signs = sum([after_gap, reads_as_title, reads_as_header]) >= 2
-    return heads_numbers or two_signs
+    is_plainly_header = heads_numbers and not lower.has_phrases and not lower.starts_empty
+    return upper.is_comment or is_plainly_header or two_signs
 
 
 def _usual_width(rows: list[_Row]) -> int:
