@@ -35,6 +35,13 @@ def test_a_clear_row_keeps_its_label(lone):
     assert identify_many(rows, context=True).labels[10] == lone
 
 
+def test_neighbours_do_not_make_a_foreign_heading_surely_romansh():
+    rows = [*TEXTS["rm-puter"][:10], "Impressum", *TEXTS["rm-puter"][10:], "Zurück zur Übersicht"]
+    predictions = identify_many(rows, context=True)
+    assert not predictions[10].is_surely_romansh
+    assert predictions[-1].label == "de"
+
+
 def test_rows_without_evidence_stay_undetermined():
     labels = identify_many([PUTER, None, "12", "Casutt", PUTER], context=True).labels
     assert labels == ["rm-puter", "und", "und", "und", "rm-puter"]

@@ -80,6 +80,8 @@ def test_what_is_no_evidence_is_undetermined(text):
         ("Mengia Caduff und Flurin Cadonau siegen in Zuoz", "de"),
         ("Mit dem Velo von Zernez über Susch zum Piz Linard", "de"),
         ("We spent the whole week in these places:\nSent\nScuol\nS-chanf\nZuoz\nLa Punt", "en"),
+        ("Die Ausstellung in der Chasa Cumünala öffnet", "de"),
+        ("Meeting at the Chesa Veglia in Samedan", "en"),
         ("Verschiebe %s nach %s", "de"),
     ],
 )
@@ -97,6 +99,10 @@ def test_international_words_are_not_romansh(text):
 )
 def test_greetings_and_dictionary_words_are_romansh(text):
     assert identify(text).is_romansh
+
+
+def test_a_phrase_said_again_and_again_is_no_surer():
+    assert identify("e la casa da la mamma " * 20) == identify("e la casa da la mamma")
 
 
 def test_names_still_choose_among_the_varieties():

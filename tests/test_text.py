@@ -75,6 +75,7 @@ def weights():
 @pytest.mark.parametrize("typing", TYPINGS)
 @given(text=phrases)
 def test_the_way_of_typing_changes_nothing(typing, text):
+    text = text.capitalize()  # a capital inside a sentence can mark a name
     assert identify(TYPINGS[typing](text)).probabilities == identify(text).probabilities
 
 
@@ -121,6 +122,20 @@ def test_offsets_point_at_the_words(model, text):
 @given(text=anything)
 def test_spans_cover_the_text(model, text):
     assert "".join(text[span.start : span.end] for span in model.segment(text)) == text
+
+
+@given(
+    text=st.lists(phrases | anything, max_size=4).map(". ".join),
+    labels=st.sampled_from([None, "romansh", "de,puter"]),
+)
+def test_every_answer_is_consistent(model, text, labels):
+    p = model.identify(text, labels)
+    if p.label != "und":
+        assert next(iter(p.probabilities.items())) == (p.label, p.confidence)
+        assert p.candidates[0] == p.label
+        assert p.confidence <= p.shares[p.label] == max(p.shares.values())
+        assert sum(p.probabilities.values()) == pytest.approx(1)
+        assert sum(p.shares.values()) == pytest.approx(1)
 
 
 def test_words_keep_their_elision_apostrophe_but_no_quotes():

@@ -70,7 +70,8 @@ def _weighed(rows: Predictions, ids: Sequence[Any]) -> Predictions:
     # A foreign row fits every variety alike.
     variety_odds = _odds(varieties + foreign.sum(axis=1, keepdims=True) / ROMANSH, opens)
     romansh = varieties.sum(axis=1, keepdims=True)
-    language_odds = _odds(np.hstack([romansh, foreign]), opens)
+    # A foreign heading or title is common in any document, so neighbours count for less here.
+    language_odds = _odds(np.hstack([romansh, foreign]), opens) + thresholds.FOREIGN_ASIDE
 
     varieties = varieties * variety_odds
     varieties *= romansh / np.maximum(varieties.sum(axis=1, keepdims=True), 1e-300)

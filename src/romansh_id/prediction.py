@@ -102,7 +102,8 @@ class Predictions(Sequence[Prediction]):
         share = np.where(shares.any(axis=1), shares[:, :ROMANSH].sum(axis=1), 1.0)
         # A related language can look like Romansh and `other` by turns.
         is_most = (share > 0.5) & (share > 4 * shares[:, CLASSES.index(OTHER)])
-        return np.where(is_most, self.romansh_probabilities / np.maximum(share, 0.5), 0.0)
+        certainties = np.minimum(self.romansh_probabilities / np.maximum(share, 0.5), 1.0)
+        return np.where(is_most, certainties, 0.0)
 
     @property
     def surely_romansh(self) -> Array:

@@ -16,6 +16,7 @@ from romansh_id.engine.features import (
     dictionaries_in,
 )
 from romansh_id.engine.scoring import Scored
+from romansh_id.engine.splitting import GAP_BITS
 from romansh_id.labels import VARIETIES
 
 
@@ -48,7 +49,9 @@ def strays_of(texts: Sequence[str], scored: Scored, variety: str) -> list[list[S
     numbers = np.searchsorted(words.firsts, strays, side="right") - 1
     starts = words.starts[strays] - scored.text_starts[numbers]
     ends = words.ends[strays] - scored.text_starts[numbers]
-    opens = (words.gaps[strays] > 0) | (strays == words.firsts[numbers])  # a sentence or a line
+    opens = (words.gaps[strays] & GAP_BITS > 0) | (
+        strays == words.firsts[numbers]
+    )  # a sentence or a line
     columns = np.column_stack([numbers, starts, ends, marks[strays], opens])
     found: list[list[Stray]] = [[] for _ in texts]
     capitals_tell = cache(lambda number: not (texts[number].isupper() or texts[number].istitle()))

@@ -5,6 +5,9 @@ SURE = 0.97  # the probability from which Romansh is beyond doubt
 LANGUAGE_ODDS = 0.15  # a language stays a candidate while it is this probable beside the best
 VARIETY_ODDS = 0.1  # and if Romansh does, so does a variety beside the best variety
 
+# A text's capitalised Romansh words are taken for names if the rest is foreign by this much.
+LEAD_OVER_NAMES = 0.5
+
 STRAY_GAP = 0.75  # how much better a stray word must score in another variety
 
 # What a change of label must gain in score, by what stands between the two words.
@@ -17,4 +20,5 @@ CHANGE_AT_LINE_BREAK = 1.2
 HABITS = (0.0, 0.65, 0.9, 0.995)
 NEW_HABIT = 1e-3
 ASIDE = 0.02
+FOREIGN_ASIDE = 0.5
 EVENING = 0.2

@@ -7,11 +7,11 @@ import numpy as np
 
 from romansh_id.engine.arrays import Array
 from romansh_id.engine.compiling import inlined, unsigned
-from romansh_id.engine.features import MARKS, NAME_MARK, OTHER_SCRIPT_MARK, ROMANSH
+from romansh_id.engine.features import MARKS, NAME_MARK, OTHER_SCRIPT_MARK
+from romansh_id.engine.mentions import silence_quoted_script, silence_romansh_names
 from romansh_id.engine.splitting import Words
 
 RULED_OUT = -(1 << 50)  # the intercept of a label that the caller does not allow
-_MOST_QUOTED_WORDS, _MOST_QUOTED_LETTERS = 8, 64  # in another script
 
 
 class Parts(NamedTuple):
@@ -24,7 +24,9 @@ class Parts(NamedTuple):
     sizes: Array  # about the number of characters; 0 for names alone
 
 
-def find_parts(words: Words, rows: Array, intercept: Array, costs: Array, parts: Parts) -> None:
+def find_parts(
+    words: Words, rows: Array, intercept: Array, costs: Array, least_lead: int, parts: Parts
+) -> None:
     """Fill `parts`. A change of label must gain `costs[gap]` in score."""
     sizes, gaps = words.sizes, words.gaps
     path = np.empty(len(rows), np.uint8)
@@ -37,7 +39,11 @@ def find_parts(words: Words, rows: Array, intercept: Array, costs: Array, parts:
         if first == end:
             continue
         if _sum_part(rows, sizes, first, end, parts, count) & OTHER_SCRIPT_MARK:
-            _silence_quoted_script(rows, sizes, first, end, intercept, totals)
+            silence_quoted_script(rows, sizes, first, end, intercept, totals)
+            _sum_part(rows, sizes, first, end, parts, count)
+        for label in range(MARKS):
+            totals[label] = parts.sums[count, label] + intercept[label]
+        if silence_romansh_names(rows, gaps, first, end, least_lead, totals):
             _sum_part(rows, sizes, first, end, parts, count)
         # No word scores above 0, so changes of label can gain no more than the best label lost.
         best = RULED_OUT
@@ -67,14 +73,14 @@ def _cheapest_change(gaps: Array, costs: Array, first: int, end: int) -> int:
 @inlined
 def _sum_part(rows: Array, sizes: Array, first: int, end: int, parts: Parts, part: int) -> int:
     """Make these words a part. Return all the marks that they have."""
+    sums = parts.sums
     for label in range(MARKS):
-        total = 0
-        for word in range(first, end):
-            total += int(rows[unsigned(word), label])
-        parts.sums[part, label] = total
+        sums[part, label] = 0
     all_marks = evidence = plain_size = name_size = 0
     for word in range(first, end):
         letters, marks = int(sizes[unsigned(word)]), int(rows[unsigned(word), MARKS])
+        for label in range(MARKS):
+            sums[unsigned(part), label] += rows[unsigned(word), label]
         all_marks |= marks
         if letters:
             evidence += 1
@@ -89,31 +95,6 @@ def _sum_part(rows: Array, sizes: Array, first: int, end: int, parts: Parts, par
         size = math.ceil(size * (plain_size / name_size) ** 2)
     parts.sizes[part] = size
     return all_marks
-
-
-@inlined
-def _silence_quoted_script(
-    rows: Array, sizes: Array, first: int, end: int, intercept: Array, totals: Array
-) -> None:
-    """A few words in another script are a quotation, if the rest is longer or is Romansh."""
-    quoted_words = quoted_letters = own_letters = 0
-    for label in range(MARKS):
-        totals[label] = intercept[label]
-    for word in range(first, end):
-        if rows[word, MARKS] & OTHER_SCRIPT_MARK:
-            quoted_words += 1
-            quoted_letters += int(sizes[word])
-        elif not rows[word, MARKS] & NAME_MARK:
-            own_letters += int(sizes[word])
-            for label in range(MARKS):
-                totals[label] += rows[word, label]
-    if quoted_words > _MOST_QUOTED_WORDS or quoted_letters > _MOST_QUOTED_LETTERS:
-        return
-    if own_letters > quoted_letters or (own_letters and totals.argmax() < ROMANSH):
-        for word in range(first, end):
-            if rows[word, MARKS] & OTHER_SCRIPT_MARK:
-                sizes[word] = 0
-                rows[word, :MARKS] = 0
 
 
 @inlined

@@ -56,11 +56,7 @@ def temperature_at(words: float, temperature: Array) -> float:
 
 
 def join_parts(parts: Parts, of_parts: Array, answers: Array) -> None:
-    """Fill in each text's probabilities, and its shares if it is mixed.
-
-    Each part spreads its share over its own label and those that no other part has. So no
-    label of a mixed text is more probable than its share.
-    """
+    """Fill in each text's probabilities, and its shares if it is mixed."""
     for text in range(len(answers)):
         first, end = parts.firsts[text], parts.firsts[text + 1]
         if end - first == 1:
@@ -73,6 +69,9 @@ def join_parts(parts: Parts, of_parts: Array, answers: Array) -> None:
 
 @inlined
 def _mix(sizes: Array, of_parts: Array, probabilities: Array, shares: Array) -> None:
+    """Each part spreads its share over the labels, but only the majority's own parts add to it."""
+    if not of_parts.any():
+        return
     if not sizes.any():  # names alone
         sizes = np.ones_like(sizes)
     whole = sizes.sum()
@@ -80,19 +79,22 @@ def _mix(sizes: Array, of_parts: Array, probabilities: Array, shares: Array) -> 
         shares[of_parts[part].argmax()] += sizes[part]
     for label in range(MARKS):
         shares[label] /= whole
+    majority = shares.argmax()
     for part in range(len(sizes)):
-        own = of_parts[part].argmax()
-        total = 0.0
+        is_minority = of_parts[part].argmax() != majority
+        total = 1 - of_parts[part, majority] if is_minority else 1.0
         for label in range(MARKS):
-            if label == own or not shares[label]:
-                total += of_parts[part, label]
-        for label in range(MARKS):
-            if total and (label == own or not shares[label]):
+            if not (is_minority and label == majority):
                 probabilities[label] += sizes[part] / whole * of_parts[part, label] / total
-    if not of_parts.any():
-        shares[:] = 0
+
     # Doubt about the majority's variety must not hand the text to a minority.
-    doubtful = probabilities.argmax() != shares.argmax()
-    for label in range(MARKS):
-        if doubtful or probabilities[label] > shares[label] > 0:  # the second only by rounding
-            probabilities[label] = shares[label]
+    if probabilities.argmax() != majority and majority < ROMANSH:
+        for variety in range(ROMANSH):
+            if variety != majority:
+                room = shares[majority] - probabilities[majority]
+                doubt = max(0.0, min(room, probabilities[variety] - shares[variety]))
+                probabilities[variety] -= doubt
+                probabilities[majority] += doubt
+    probabilities[majority] = min(probabilities[majority], shares[majority])  # against rounding
+    if probabilities.argmax() != majority:  # even its language is in doubt, so it has no parts
+        shares[:] = 0

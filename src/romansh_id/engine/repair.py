@@ -12,7 +12,10 @@ HINTS = re.compile("[<&ÂÃÄÅâ√\u0300-\u036f]")
 _PADDING = "\u00ad"  # a soft hyphen, which the word splitter passes over
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,9});")
 # UTF-8 read as a one-byte encoding. The second byte of an "à" may have turned into a space.
-_MOJIBAKE = re.compile(r"[ÂÃÄÅâ√][^\x00-\x7f]{1,60}|Ã(?<![A-Z]Ã)(?= |$)")
+_MOJIBAKE = re.compile(
+    r"(?:[ÂÃÄÅ][^\x00-\x7fà-ÿ]|â[^\x00-\x7f]{2}|[√‚][^\x00-\x7f])[^\x00-\x7f]{0,60}"
+    r"|Ã(?<![A-Z]Ã)(?= |$)"
+)
 _ACCENTED = re.compile(r"[^\u0300-\u036f][\u0300-\u036f]{1,8}")
 _ACCENT = re.compile(r"[\u0300-\u036f]")
 # Several plain words in angle brackets are a quotation, and no tag.

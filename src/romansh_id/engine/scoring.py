@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from romansh_id import thresholds
 from romansh_id.engine import characters, lookup, splitting, unknown
 from romansh_id.engine.arrays import Array
 from romansh_id.engine.compiling import loop
@@ -71,7 +72,10 @@ class Scorer:
             words=np.empty(count, np.int64),
             sizes=np.empty(count, np.int64),
         )
-        loop(find_parts, self._compiled)(words, rows, intercept, _cost_by_gap(costs), parts)
+        least_lead = round(thresholds.LEAD_OVER_NAMES / UNIT)
+        loop(find_parts, self._compiled)(
+            words, rows, intercept, _cost_by_gap(costs), least_lead, parts
+        )
 
         probabilities = np.zeros((parts.firsts[-1], MARKS))
         # Names do tell varieties apart, so they count if the text is known to be Romansh.
@@ -104,6 +108,6 @@ def _cost_by_gap(costs: Costs) -> Array:
         splitting.AFTER_LINE_BREAK: costs.at_line_break,
     }
     lowest = []
-    for gap in range(sum(at_bit) + 1):
+    for gap in range(splitting.GAP_BITS + splitting.CAPITALISED + 1):
         lowest.append(min([costs.in_clause, *(cost for bit, cost in at_bit.items() if gap & bit)]))
     return np.rint(np.array(lowest) / UNIT).astype(np.int64)

@@ -14,11 +14,14 @@ from romansh_id.engine.features import FINGERPRINT_BITS
 
 # What stands before a word. Each is a bit of its `gap`.
 AFTER_STOP, AFTER_QUOTE, AFTER_LINE_BREAK = 1, 2, 4
+GAP_BITS = 7
+CAPITALISED = 8  # one more bit there, for the word itself
 IN_OTHER_SCRIPT = -1  # the key of every such word
 
 _LETTER_MASK = (1 << kinds.LETTER_BITS) - 1
 _APOSTROPHE = ord("'")
 _REPEAT_WITHIN = 3  # words
+_LONGEST_REFRAIN = 16  # words
 
 
 class Words(NamedTuple):
@@ -80,9 +83,10 @@ def split(codes: Array, text_ends: Array, entries: Array, words: Words) -> None:
         while at < text_end:
             start = at
             entry = int(entries[codes[unsigned(at)]])
-            key = size = 0
+            key = size = capital = 0
             if entry > kinds.INVISIBLE:
                 before = entry
+                capital = CAPITALISED * int(codes[unsigned(at)] < entry & _LETTER_MASK)
                 while entry >= kinds.INVISIBLE:
                     while entry > kinds.INVISIBLE:
                         key = fingerprint(key, entry & _LETTER_MASK)
@@ -107,7 +111,7 @@ def split(codes: Array, text_ends: Array, entries: Array, words: Words) -> None:
             if size:
                 word = unsigned(count)
                 starts[word], ends[word], keys[word] = start, at, key
-                sizes[word], gaps[word] = size, gap
+                sizes[word], gaps[word] = size, gap | capital
                 count, gap = count + 1, 0
                 if entry == kinds.SPACE:  # by far the commonest case, so it saves a round
                     at, before, chunk_first, chunk_gap = at + 1, entry, count, 0
@@ -127,6 +131,7 @@ def split(codes: Array, text_ends: Array, entries: Array, words: Words) -> None:
                     gap |= AFTER_QUOTE
                 before = entry
         _silence_repeats(keys, sizes, int(firsts[text]), count)
+        _silence_refrain(keys, sizes, int(firsts[text]), count)
     firsts[len(text_ends)] = count
 
 
@@ -147,3 +152,16 @@ def _silence_repeats(keys: Array, sizes: Array, first: int, end: int) -> None:
                 sizes[word] = 0
                 if earlier == word - 2 and keys[word - 1] == key:
                     sizes[earlier] = 0
+
+
+@inlined
+def _silence_refrain(keys: Array, sizes: Array, first: int, end: int) -> None:
+    """A text that is one phrase over and over says no more than the phrase."""
+    for period in range(_REPEAT_WITHIN + 1, min(_LONGEST_REFRAIN, (end - first) // 2) + 1):
+        word = first + period
+        while word < end and keys[unsigned(word)] == keys[unsigned(word - period)]:
+            word += 1
+        if word == end and keys[first] != IN_OTHER_SCRIPT:
+            for repeated in range(first + period, end):
+                sizes[repeated] = 0
+            return

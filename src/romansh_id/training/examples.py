@@ -50,7 +50,7 @@ def examples(rows: pd.DataFrame, lexicon: pd.DataFrame, seed: int) -> pd.DataFra
     rng = random.Random(seed)
     found = [Example(gibberish(rng), OTHER, _GIBBERISH.weight) for _ in range(_GIBBERISH.most)]
     found += _dictionary_words(rng, lexicon)
-    names = _romansh_names(rows)
+    names = romansh_names(rows)
     for (language, _), texts in rows.groupby(["language", "kind"]).text:
         if language == NO_LANGUAGE:
             most, weight = _PER_KIND_WITHOUT_LANGUAGE
@@ -87,7 +87,7 @@ def _foreign(
     for sentence in _sentences(rng, texts, most):
         versions = [(sentence, 1.0), *_snippets(rng, sentence, _FOREIGN_SNIPPETS)]
         if language in NEIGHBOURS and names:
-            versions.append((_among_names(rng, sentence, names), _AMONG_NAMES))
+            versions.append((among_names(rng, sentence, names), _AMONG_NAMES))
         found += [Example(text, language, weight * share) for text, share in versions]
     return found
 
@@ -100,7 +100,7 @@ def _dictionary_words(rng: random.Random, lexicon: pd.DataFrame) -> list[Example
     return [Example(entry.word, entry.language, weight) for entry in chosen.itertuples()]
 
 
-def _romansh_names(rows: pd.DataFrame) -> list[str]:
+def romansh_names(rows: pd.DataFrame) -> list[str]:
     """Places in the Grisons, and runs of capitalised words inside Romansh sentences."""
     names = rows.text[rows.kind == "grisons-place"].tolist()
     for text in rows.text[rows.language.isin(VARIETIES)]:
@@ -108,7 +108,7 @@ def _romansh_names(rows: pd.DataFrame) -> list[str]:
     return sorted(set(names))
 
 
-def _among_names(rng: random.Random, sentence: str, names: list[str]) -> str:
+def among_names(rng: random.Random, sentence: str, names: list[str]) -> str:
     """A few of the sentence's words with Romansh names between them, as in a headline."""
     words = sentence.split()[: rng.randint(2, 6)]
     for _ in range(rng.randint(1, 3)):

@@ -1,5 +1,6 @@
 """What each of `thresholds.py` gains and costs at other values, on validation data."""
 
+import random
 from collections.abc import Callable
 from typing import NamedTuple
 from unittest import mock
@@ -12,6 +13,8 @@ from romansh_id.evaluation.held_out import cut
 from romansh_id.evaluation.probes import answers, context, mixtures, strays
 from romansh_id.evaluation.workspace import Workspace
 from romansh_id.identifier import Identifier
+from romansh_id.labels import NEIGHBOURS, VARIETIES
+from romansh_id.training.examples import among_names, romansh_names
 
 
 class Trial(NamedTuple):
@@ -55,6 +58,28 @@ def _trials(workspace: Workspace) -> dict[str, Trial]:
     def rows_cut() -> float:
         return 100 * sum(len(spans) > 1 for spans in model.segment_many(prose.text)) / len(prose)
 
+    rng, names = random.Random(0), romansh_names(romansh.assign(language=romansh.label, kind=""))
+    neighbours = foreign[foreign.label.isin(NEIGHBOURS)]
+    headlines = neighbours.assign(text=[among_names(rng, text, names) for text in neighbours.text])
+
+    def headings_lost() -> float:
+        """Two German, French, Italian or English words after every twenty Romansh rows."""
+        rows = romansh.sort_values("label", kind="stable").text.tolist()
+        places = slice(20, None, 21)
+        rows[places] = cut(neighbours, 2).text.sample(len(rows[places]), random_state=0).tolist()
+        labels = model.identify_many(rows, context=True)[places].labels
+        return 100 * sum(label in VARIETIES for label in labels) / len(labels)
+
+    of_names = {
+        "foreign words among names called Romansh, %": lambda: (
+            100 * answers.called_romansh(model, headlines)
+        ),
+        "five Romansh words found, %": lambda: 100 * answers.called_romansh(model, five_words),
+    }
+    of_foreign_aside = {
+        "foreign two-word headings called Romansh, %": headings_lost,
+        "errors in runs of ten, %": lambda: 100 * context.runs(model, romansh, 10).errors,
+    }
     of_sure = {
         "Romansh rows kept, %": lambda: 100 * answers.surely_romansh(model, romansh),
         "false hits in 10,000": lambda: 10_000 * answers.surely_romansh(model, not_romansh),
@@ -85,6 +110,7 @@ def _trials(workspace: Workspace) -> dict[str, Trial]:
         "SURE": Trial((0.9, 0.99), of_sure),
         "LANGUAGE_ODDS": Trial((0.05, 0.6), of_language_odds),
         "VARIETY_ODDS": Trial((0.03, 0.3), of_variety_odds),
+        "LEAD_OVER_NAMES": Trial((0, 2), of_names),
         "STRAY_GAP": Trial((0.6, 0.85), of_stray_gap),
         "CHANGE_IN_CLAUSE": Trial(
             (1.5, 5), {"unmarked quotations found, %": quotations_found("  ")} | cost
@@ -94,5 +120,6 @@ def _trials(workspace: Workspace) -> dict[str, Trial]:
         "CHANGE_AT_LINE_BREAK": Trial((0.5, 3), {"characters right, %": characters_right("\n")}),
         "NEW_HABIT": Trial((1e-4, 1e-2), of_context),
         "ASIDE": Trial((0.002, 0.1), of_context),
+        "FOREIGN_ASIDE": Trial((0, 2), of_foreign_aside),
         "EVENING": Trial((0.02, 1), of_context),
     }
