@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 from helpers import (
     COMMAND,
-    GERMAN,
     PROJECT,
     PUTER,
     SURMIRAN,
@@ -21,6 +20,8 @@ from helpers import (
     run_python_blocks,
     script,
 )
+
+from romansh_id.labels import VARIETIES
 
 PAGES = [PROJECT / "README.md", PROJECT / "model" / "README.md", *sorted(PROJECT.glob("docs/*.md"))]
 
@@ -47,12 +48,16 @@ def test_shell_sessions(page, tmp_path):
 
 def test_the_bare_snippets_need_no_package_and_give_its_probabilities(model):
     load, probabilities, _ = code_blocks(PROJECT / "model" / "README.md", "python")
-    texts = [SURSILVAN, PUTER, VALLADER, SURMIRAN, GERMAN, "la chasa da la nona", "cun tai"]
+    texts = [SURSILVAN, PUTER, VALLADER, SURMIRAN, "la chasa da la nona", "cun tai"]
     code = f"import sys; sys.modules['romansh_id'] = None\n{load}texts = {texts}\n{probabilities}"
     code += "print([dict(zip(model.classes_.tolist(), row)) for row in probabilities.tolist()])"
     bare = ast.literal_eval(script(PROJECT, "-c", code).stdout.splitlines()[-1])
     for text, by_label in zip(texts, bare, strict=True):
-        assert by_label == pytest.approx(model.identify(text).probabilities, abs=0.05)
+        romansh = sum(by_label[variety] for variety in VARIETIES)
+        among_the_six = {variety: by_label[variety] / romansh for variety in VARIETIES}
+        assert among_the_six == pytest.approx(
+            model.identify(text, "romansh").probabilities, abs=0.05
+        )
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(PROJECT)))

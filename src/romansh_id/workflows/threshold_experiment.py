@@ -27,7 +27,7 @@ def compare(workspace: Workspace) -> pd.DataFrame:
     for name, (other_values, figures) in _trials(workspace).items():
         lower, higher = other_values
         values = {"Lower": lower, "Released": getattr(thresholds, name), "Higher": higher}
-        shown = {column: f"**{value:g}**" for column, value in values.items()}
+        shown = {column: f"at {value:g}" for column, value in values.items()}
         rows.append({"Threshold, and what it decides": f"`{name}`"} | shown)
         for title, figure in figures.items():
             row = {"Threshold, and what it decides": title}
