@@ -105,6 +105,11 @@ def test_a_phrase_said_again_and_again_is_no_surer():
     assert identify("e la casa da la mamma " * 20) == identify("e la casa da la mamma")
 
 
+@pytest.mark.parametrize("word", ["Jahr", "Schule", "Gemeinde", "Frau", "hello", "yes"])
+def test_a_word_that_often_has_a_capital_is_no_name(word):
+    assert identify(word).label in ("de", "en", "other")
+
+
 def test_names_still_choose_among_the_varieties():
     assert identify("Zernez", labels="romansh").label in VARIETIES
 

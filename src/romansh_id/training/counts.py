@@ -15,6 +15,7 @@ from romansh_id.text import without_accents, without_umlauts
 from romansh_id.training.vocabulary import Vocabulary
 
 _LEAST_TOKENS = 10_000  # a rate from less text than this is damped
+_GERMAN = ("de", "gsw")
 _NAME_KINDS = ("person", "place", "grisons-place")
 # Model-written. A sign that is also a common Romansh word, such as "ha", is left out.
 _UNITS = """
@@ -31,9 +32,11 @@ class Counts:
     corpus: sparse.csr_array  # rates in the frequency lists
     corpus_capitalised: sparse.csr_array  # the part of that which begins with a capital
     text: sparse.csr_array  # rates in the training text
-    text_capitalised: sparse.csr_array
+    text_capitalised: sparse.csr_array  # inside a sentence
+    text_lower_case: sparse.csr_array
     dictionary: sparse.csr_array  # 1 where a dictionary has the word
     dictionary_lower_case: sparse.csr_array  # 1 where it has it without a capital
+    capitalises_nouns: Array  # per language
     # A value per word.
     letters: Array
     in_name_list: Array
@@ -81,9 +84,11 @@ class Counter:
             corpus=of_lexicon(entries.in_any_case, rates),
             corpus_capitalised=of_lexicon(entries.capitalised, rates),
             text=text @ as_rates,
-            text_capitalised=of_rows(texts.capitalised, rows & ~is_entry) @ as_rates,
+            text_capitalised=of_rows(texts.capitalised_inside, rows & ~is_entry) @ as_rates,
+            text_lower_case=of_rows(texts.lower_case, rows & ~is_entry) @ as_rates,
             dictionary=listed.sign(),
             dictionary_lower_case=listed_lower.sign(),
+            capitalises_nouns=self.languages.isin(_GERMAN),
             letters=self._letters,
             in_name_list=self._vocabulary.widened(texts.capitalised)[is_name].sum(axis=0) > 0,
             is_unit=self._vocabulary.widened(self._units).sum(axis=0) > 0,

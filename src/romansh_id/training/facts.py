@@ -12,7 +12,7 @@ from romansh_id.labels import CLASSES, OTHER
 from romansh_id.training.counts import Counts
 from romansh_id.training.recipe import Recipe
 
-_GERMAN, _FIRST_OTHER = CLASSES.index("de"), CLASSES.index(OTHER)  # columns of the counts
+_FIRST_OTHER = CLASSES.index(OTHER)  # in the counts, a column per language follows from here
 _COMMON = 1e-4
 _LEAST_LEFT = 0.05  # of a rate, once the strays are taken off
 _NAME_LIST_RATE = 1e-5  # what an entry in a list of names counts for
@@ -71,9 +71,9 @@ class Knowledge:
         others = rates[:, _FIRST_OTHER:]
         mean_of_others = others.sum(axis=1) / self._other_languages
 
-        as_name, as_word = self._uses_by_case(words, rates, entries)
+        as_name, as_word = self._uses_by_case(words, corpus, entries)
         capitalised = as_name / np.maximum(as_name + as_word, 1e-12)
-        is_german_noun = rates[:, [_GERMAN]] > 2 * as_name
+        is_german_noun = top(rates[:, counts.capitalises_nouns]) > 2 * as_name
         is_unit, in_name_list = counts.is_unit[words, None], counts.in_name_list[words, None]
         is_common_enough = top(rates) > recipe.least_foreign_rate
         is_known = (top(in_varieties) > 0) | is_common_enough | in_name_list | is_unit
@@ -112,18 +112,17 @@ class Knowledge:
         rates = (1 - recipe.text_weight) * cleaned + recipe.text_weight * text
         return rates + recipe.dictionary_rate * entries
 
-    def _uses_by_case(self, words: Array, rates: Array, entries: Array) -> tuple[Array, Array]:
+    def _uses_by_case(self, words: Array, corpus: Array, entries: Array) -> tuple[Array, Array]:
         """The highest rate with a capital, outside German, and the highest rate without one."""
         counts, per_entry = self._counts, self._recipe.dictionary_rate
-        upper = self._mixed(
-            self._of(words, counts.corpus_capitalised), self._of(words, counts.text_capitalised)
-        )
-        lower = np.maximum(rates - upper, 0)
+        corpus_upper = self._of(words, counts.corpus_capitalised)
+        upper = self._mixed(corpus_upper, self._of(words, counts.text_capitalised))
+        lower = self._mixed(corpus - corpus_upper, self._of(words, counts.text_lower_case))
         lower_entry = top(np.minimum(self._of(words, counts.dictionary_lower_case), 1))
         upper_entry = (top(entries) > 0) & (lower_entry == 0)
         lower[:, :ROMANSH] += per_entry * lower_entry
         upper[:, :ROMANSH] += per_entry * upper_entry
-        upper[:, _GERMAN] = 0
+        upper[:, counts.capitalises_nouns] = 0
         return top(upper) + _NAME_LIST_RATE * counts.in_name_list[words, None], top(lower)
 
 

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from romansh_id.engine.arrays import Array
 from romansh_id.engine.inputs import batches
-from romansh_id.engine.splitting import IN_OTHER_SCRIPT
+from romansh_id.engine.splitting import GAP_BITS, IN_OTHER_SCRIPT
 from romansh_id.engine.words import find_words
 from romansh_id.text import folded
 
@@ -18,6 +18,7 @@ class Bags(NamedTuple):
 
     capitalised: sparse.csr_array
     lower_case: sparse.csr_array
+    capitalised_inside: sparse.csr_array  # not at the start of a sentence
 
     @property
     def in_any_case(self) -> sparse.csr_array:
@@ -40,6 +41,7 @@ class Vocabulary:
         text_numbers: list[int] = []
         word_numbers: list[int] = []
         capitals: list[bool] = []
+        openings: list[bool] = []
         done = 0
         for batch in batches(texts):
             # An apostrophe belongs to its word only before a letter. The letter is dropped below.
@@ -62,14 +64,19 @@ class Vocabulary:
                 in_compound = joined[start - 1] == "-" and capitals[-1:] == [True]  # "S-chanf"
                 capitals.append(joined[start].isupper() or in_compound)
             text_numbers += (done + np.repeat(np.arange(len(batch)), lengths)[chosen]).tolist()
+            opens = words.gaps[:count] & GAP_BITS > 0
+            opens[words.firsts[:-1][lengths > 0]] = True
+            openings += opens[chosen].tolist()
             done += len(batch)
 
         cells = (np.array(text_numbers, np.int32), np.array(word_numbers, np.int32))
         shape = (done, len(self.spellings))
         is_capital = np.array(capitals, np.float32)
+        is_inside = 1 - np.array(openings, np.float32)
         return Bags(
             capitalised=sparse.csr_array((is_capital, cells), shape),
             lower_case=sparse.csr_array((1 - is_capital, cells), shape),
+            capitalised_inside=sparse.csr_array((is_capital * is_inside, cells), shape),
         )
 
     def widened(self, matrix: sparse.csr_array) -> sparse.csr_array:
