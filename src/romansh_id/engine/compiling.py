@@ -4,9 +4,11 @@ They run unchanged without Numba, which suits a process with one short text to l
 browser. They index arrays with `unsigned` numbers where it counts, which saves a test per access.
 """
 
+import zlib
 from collections.abc import Callable
 from functools import cache
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -51,12 +53,20 @@ def _numba() -> Any:
 
 
 @cache
+def _engine_version() -> str:
+    sources = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
+    return f"_{zlib.crc32(b''.join(sources)):x}"
+
+
+@cache
 def _compiled(function: Callable[..., Any]) -> Any:
     if find_spec("numba") is None:
         return function
     numba = _numba()
     while _unregistered:
         numba.extending.register_jitable(forceinline=True)(_unregistered.pop())
+    # Numba's cache goes by name, and would miss a change in a file that the loop only imports.
+    function.__qualname__ += _engine_version()
     uncached = numba.njit(function, nogil=True)
     try:
         chosen = numba.njit(function, nogil=True, cache=True)
