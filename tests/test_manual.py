@@ -21,6 +21,7 @@ from helpers import (
     script,
 )
 
+from romansh_id import __version__
 from romansh_id.labels import VARIETIES
 
 PAGES = [PROJECT / "README.md", PROJECT / "model" / "README.md", *sorted(PROJECT.glob("docs/*.md"))]
@@ -83,3 +84,8 @@ def test_the_package_installs_from_a_wheel_and_from_git(tmp_path):
         assert "'train' extra" in run(python, PROJECT / "train.py", code=1).stderr
         assert "'files' extra" in run(command, PUTER, "-o", tmp_path / "a.xlsx", code=1).stderr
         run(pip, "uninstall", "-y", "romansh-id")
+
+
+def test_the_citation_and_the_changelog_name_this_version():
+    assert f"version: {__version__}\n" in (PROJECT / "CITATION.cff").read_text("utf-8")
+    assert f"## {__version__}\n" in (PROJECT / "CHANGELOG.md").read_text("utf-8")

@@ -7,7 +7,7 @@ from romansh_id.prediction import Prediction, Predictions
 from romansh_id.segmentation import Span
 from romansh_id.strays import Stray
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Evidence",
     "Explanation",
