@@ -1,9 +1,9 @@
 """Where scores become decisions. `release.py experiment thresholds` compares other values."""
 
-SURE = 0.97  # the probability from which Romansh is beyond doubt
+SURE = 0.95  # the probability from which Romansh is beyond doubt
 
 LANGUAGE_ODDS = 0.15  # a language stays a candidate while it is this probable beside the best
-VARIETY_ODDS = 0.1  # and if Romansh does, so does a variety beside the best variety
+VARIETY_ODDS = 0.2  # and if Romansh does, so does a variety beside the best variety
 
 # A text's capitalised Romansh words are taken for names if the rest is foreign by this much.
 LEAD_OVER_NAMES = 0.5

@@ -85,6 +85,9 @@ def language_channels(facts: Facts, recipe: Recipe) -> Channels:
             "high frequency": high_frequency,
             "known": np.sign(rate),
             "known in many of its languages": np.log1p(facts.other_languages),
+            "frequency in the relatives of Romansh": frequency(facts.in_relatives),
+            "known in those relatives": np.sign(facts.in_relatives),
+            "frequency in Italian": frequency(facts.abroad[:, [NEIGHBOURS.index("it")]]),
             "an unknown word": ~facts.is_known,
         },
     }

@@ -12,6 +12,7 @@ from romansh_id.corpus.rows import NO_LANGUAGE
 from romansh_id.engine.arrays import Array
 from romansh_id.labels import NEIGHBOURS, VARIETIES
 from romansh_id.text import without_accents, without_umlauts
+from romansh_id.training.recipe import RELATIVES
 from romansh_id.training.vocabulary import Vocabulary
 
 _LEAST_TOKENS = 10_000  # a rate from less text than this is damped
@@ -36,7 +37,9 @@ class Counts:
     text_lower_case: sparse.csr_array
     dictionary: sparse.csr_array  # 1 where a dictionary has the word
     dictionary_lower_case: sparse.csr_array  # 1 where it has it without a capital
-    capitalises_nouns: Array  # per language
+    # A value per language.
+    capitalises_nouns: Array
+    is_relative: Array
     # A value per word.
     letters: Array
     in_name_list: Array
@@ -89,6 +92,7 @@ class Counter:
             dictionary=listed.sign(),
             dictionary_lower_case=listed_lower.sign(),
             capitalises_nouns=self.languages.isin(_GERMAN),
+            is_relative=self.languages.isin(RELATIVES) & languages,
             letters=self._letters,
             in_name_list=self._vocabulary.widened(texts.capitalised)[is_name].sum(axis=0) > 0,
             is_unit=self._vocabulary.widened(self._units).sum(axis=0) > 0,

@@ -28,7 +28,8 @@ class Facts(NamedTuple):
     listed: Array  # per variety: 1 if its dictionary has the word, or the word that it is a twin of
     abroad: Array  # a rate per neighbour, and the mean rate of the `other` languages
     in_best_other: Array  # the highest rate in any one of those
-    other_languages: Array  # how many of them have the word
+    in_relatives: Array  # the mean rate in those that are closest to Romansh
+    other_languages: Array  # how many `other` languages have the word
     capitalised: Array  # the share of its uses that have a capital, German nouns aside
     in_name_list: Array
     is_name: Array  # or a unit
@@ -45,6 +46,7 @@ class Facts(NamedTuple):
             listed=per_variety,
             abroad=np.zeros((1, len(CLASSES) - ROMANSH)),
             in_best_other=zero,
+            in_relatives=zero,
             other_languages=zero,
             capitalised=zero,
             in_name_list=no,
@@ -69,6 +71,7 @@ class Knowledge:
         in_varieties = self._in_varieties(corpus[:, :ROMANSH], text[:, :ROMANSH], entries)
         rates = self._mixed(corpus, text)
         others = rates[:, _FIRST_OTHER:]
+        relatives = rates[:, counts.is_relative]
         mean_of_others = others.sum(axis=1) / self._other_languages
 
         as_name, as_word = self._uses_by_case(words, corpus, entries)
@@ -86,6 +89,7 @@ class Knowledge:
             listed=np.sign(entries),
             abroad=np.column_stack([rates[:, ROMANSH:_FIRST_OTHER], mean_of_others]),
             in_best_other=top(others),
+            in_relatives=relatives.sum(axis=1, keepdims=True) / max(1, relatives.shape[1]),
             other_languages=np.sign(others).sum(axis=1, keepdims=True),
             capitalised=capitalised,
             in_name_list=in_name_list,

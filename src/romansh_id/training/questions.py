@@ -20,7 +20,7 @@ from romansh_id.training.channels import (
 )
 from romansh_id.training.facts import Facts
 from romansh_id.training.folds import Fold
-from romansh_id.training.recipe import Recipe
+from romansh_id.training.recipe import RELATIVES, Recipe
 
 AGREEMENT = "Romansh: its words agree on a variety"
 
@@ -63,6 +63,9 @@ def learn_language(folds: Sequence[Described], variety: svm.Learned, recipe: Rec
 
     weight = sample.weight.to_numpy() * np.where(is_romansh, recipe.romansh_weight, 1)
     weight *= np.where(sample.is_unseen, recipe.unseen_weight, 1)
+    weight *= np.where(
+        sample.language.isin(RELATIVES) & (sample.words > 3), recipe.relative_weight, 1
+    )
     plain_words = [fold.bags @ ~facts.is_name[:, 0] for fold, facts, _ in folds]
     weight *= np.concatenate(plain_words) > 0  # names alone are `und`, whatever the SVM says
     targets = svm.Targets(truth, rivals, weight, sample.words.to_numpy())

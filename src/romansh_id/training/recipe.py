@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+# Ladin, Friulian, Lombard, Venetian, Ligurian and Occitan: most easily taken for Romansh.
+RELATIVES = ("lld", "fur", "lmo", "vec", "lij", "oc")
+
 
 @dataclass(frozen=True)
 class Recipe:
@@ -22,6 +25,7 @@ class Recipe:
 
     # The weight of an example in a language that the counts have not seen.
     unseen_weight: float = 1.5
+    relative_weight: float = 3.0  # of a longer example in one of RELATIVES
     # The weight of a Romansh example in "which language?". It trades misses against false hits.
     romansh_weight: float = 0.65
     c: float = 0.1

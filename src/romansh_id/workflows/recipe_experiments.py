@@ -32,6 +32,7 @@ _OTHER_VALUES: dict[str, tuple[float, ...]] = {
     "borrowing": (3e-5, 3e-3),
     "name_share": (0.6, 0.95),
     "unseen_weight": (0.5, 4.0),
+    "relative_weight": (1.0, 8.0),
     "romansh_weight": (0.3, 1.5),
     "least_language_temperature": (0.2,),
 }

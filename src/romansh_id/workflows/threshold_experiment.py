@@ -109,7 +109,7 @@ def _trials(workspace: Workspace) -> dict[str, Trial]:
     return {
         "SURE": Trial((0.9, 0.99), of_sure),
         "LANGUAGE_ODDS": Trial((0.05, 0.6), of_language_odds),
-        "VARIETY_ODDS": Trial((0.03, 0.3), of_variety_odds),
+        "VARIETY_ODDS": Trial((0.05, 0.5), of_variety_odds),
         "LEAD_OVER_NAMES": Trial((0, 2), of_names),
         "STRAY_GAP": Trial((0.6, 0.85), of_stray_gap),
         "CHANGE_IN_CLAUSE": Trial(
