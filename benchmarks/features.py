@@ -58,11 +58,12 @@ def main() -> None:
             (folder / file).write_text("\n".join(lines), "utf-8")
             commands.append([COMMAND, "-i", str(folder / file), "-o", str(folder / "out.txt")])
         on_small, on_large, on_huge = commands
-        used = {}
+        # The answers take turns, so that a change in the machine's pace meets them all.
+        rounds = [{f: measure([*on_large, *f.split()]) for f in FEATURES} for _ in range(3)]
+        used = {feature: sorted(one[feature] for one in rounds)[1] for feature in FEATURES}
         for feature in FEATURES:
             few, many = in_fresh_process(library_seconds, feature, texts[-1000:], small, large)
             start_up = median_of_three([*on_small, *feature.split()])
-            used[feature] = median_of_three([*on_large, *feature.split()])
             rows.append(
                 {
                     "Answer": f"`{feature}`" if feature else "The label",
