@@ -8,7 +8,7 @@ from collections.abc import Callable
 from html import escape
 from importlib.resources import files
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 import docx
 import pandas as pd
@@ -72,7 +72,7 @@ def _docx(path: Path, paragraphs: list[str]) -> None:
 
 def _odt(path: Path, paragraphs: list[str]) -> None:
     with ZipFile(path, "w", ZIP_DEFLATED) as archive:
-        archive.writestr("mimetype", "application/vnd.oasis.opendocument.text")
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.text", ZIP_STORED)
         archive.writestr(
             "content.xml",
             f'<office:document-content xmlns:office="{_OPEN_DOCUMENT}:office:1.0" '

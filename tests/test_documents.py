@@ -103,6 +103,51 @@ def test_a_crawled_page_is_known_by_its_start(read, name):
     assert read(name, f"<!-- saved -->\n<!DOCTYPE html><script>x</script><p>{PUTER}") == [PUTER]
 
 
+@pytest.mark.parametrize("suffix", [".docx", ".odt"])
+def test_a_download_with_no_extension_is_known_by_its_start(read, tmp_path, suffix):
+    assert read("download", save(tmp_path / f"a{suffix}", [PUTER]).read_bytes()) == [PUTER]
+
+
+def test_xml_with_no_extension_is_known_by_its_start(read):
+    assert read("feed", f'\ufeff<?xml version="1.0"?><doc><p>{PUTER}</p></doc>') == [PUTER]
+
+
+@pytest.mark.parametrize("name", ["train.rm", "a.rm-puter", "a.DE", "Brev 1.3.2020", "Nr. 4 mars"])
+def test_a_dot_in_a_name_need_not_start_a_format(read, name):
+    assert read(name, PUTER) == [PUTER]
+
+
+def test_the_marks_of_footnotes_stick_to_no_word(read):
+    page = '<p>Glion<sup><a href="#n1">[1]</a></sup> ha 4 km<sup>2</sup><a href="#n2"><sup>2</sup>'
+    assert read("a.html", page) == ["Glion ha 4 km2"]
+    assert read("a.md", "Glion[^1] ei bi.\n\n[^1]: Surselva\n") == ["Glion ei bi.", "Surselva"]
+
+
+def test_xml_may_use_the_entities_of_html(read):
+    text = '<!DOCTYPE TEI SYSTEM "tei.dtd"><TEI><p>t&uuml; est c&ograve; &amp;uuml;</p></TEI>'
+    assert read("a.xml", text) == ["tü est cò &uuml;"]
+
+
+def test_a_pdf_s_heading_may_have_two_lines(tmp_path):
+    canvas = Canvas(str(tmp_path / "a.pdf"))
+    canvas.setFontSize(20)
+    canvas.drawString(50, 780, "La radunanza communala ha decidiu")
+    canvas.drawString(50, 753, "da construir ina nova scola")
+    canvas.setFontSize(10)
+    for number, line in enumerate(textwrap.wrap(LONG, 50)):
+        canvas.drawString(50, 700 - 12 * number, line)
+    canvas.save()
+    heading = "La radunanza communala ha decidiu da construir ina nova scola"
+    assert paragraphs(Source(tmp_path / "a.pdf")) == [heading, LONG]
+
+
+def test_subtitles_lose_nothing_to_an_empty_line_or_a_mistyped_arrow(read):
+    vtt = f"WEBVTT\n\n00:01.000 --> 00:02.000\n \n{PUTER}\n\n00:03.000 --> 00:04.000\n\nAdia!\n"
+    assert read("a.vtt", vtt) == [PUTER, "Adia!"]
+    srt = f"1\n00:00:01,000 --> 00:00:02,000\n{PUTER}\n\n2\n00:00:03,000 -> 00:00:04,000\nAdia!\n"
+    assert read("a.srt", srt) == [PUTER, "Adia!"]
+
+
 def test_markdown(read):
     text = (
         "---\ntitle: x\n---\n# Bun di\n\nEau sun **cun**taint cha\ntü est [cò](a.html).\n\n"
@@ -230,6 +275,7 @@ def test_the_cause_is_named(read, tmp_path):
         "locked.docx is encrypted": b"\xd0\xcf\x11\xe0" + bytes(600),
         "locked.odt is encrypted": {"META-INF/manifest.xml": "<encryption-data/>"},
         "cut.docx is damaged": save(tmp_path / "a.docx", [PUTER]).read_bytes()[:2000],
+        "letters.zip is unsupported": {"a/word/document.xml": ""},
         "photo.jpg is unsupported": b"\xff\xd8\xff",
         "cut.html.gz is not a whole": gzip.compress(LONG.encode())[:-20],
     }

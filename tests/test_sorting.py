@@ -142,6 +142,20 @@ def test_tables_by_their_text_column_or_else_by_all(sort, command):
     assert texts() == {"rm-puter": [LETTER]}
 
 
+@pytest.mark.parametrize("suffix", [".jsonl", ".parquet"])
+@pytest.mark.parametrize(
+    "row", [{"text": [GERMAN, NOTICE]}, {"id": 1, "translation": {"de": GERMAN, "rm": NOTICE}}]
+)
+def test_texts_nested_in_a_cell_are_read(sort, suffix, row):
+    Path("in").mkdir()
+    if suffix == ".jsonl":
+        write_jsonl(Path("in/a.jsonl"), [row])
+    else:
+        pd.DataFrame([row]).to_parquet("in/a.parquet")
+    sort()
+    assert texts() == {"rm-sursilv": [NOTICE]}
+
+
 @pytest.mark.parametrize("piped", [json.dumps({"text": f"{GERMAN}\n{NOTICE}"}), NOTICE])
 def test_standard_input(tmp_path, piped):
     run(COMMAND, "--sort-into", tmp_path, input=piped)

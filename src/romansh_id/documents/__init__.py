@@ -1,5 +1,6 @@
 """Documents as paragraphs of plain text, and sorting them into a corpus."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
@@ -22,6 +23,9 @@ _READERS = {
     **dict.fromkeys((".xml", ".tei", ".tmx", ".xlf", ".xliff"), "xml"),
 }
 DOCUMENTS = tuple(_READERS)
+# What follows the last dot names no format in "train.rm", "Brev 12.3.2020" or "Nr. 4 da mars".
+_NO_FORMAT = re.compile(r"\.(?:(?:rm|roh|de|en|fr|it)(?:[-_]\w+)?|\d+|.* .*)")
+_OFFICE_MEMBER = re.compile(rb"word/document\d*\.xml|application/vnd\.oasis\.opendocument\.text")
 
 
 def paragraphs(source: Source) -> list[str]:
@@ -51,16 +55,25 @@ def paragraphs_of_text(text: str) -> list[str]:
 
 
 def is_plain_text(source: Source) -> bool:
-    return source.suffix in ("", *PLAIN) and not _reader_of(source)
+    return _is_named_as_text(source) and not _reader_of(source)
+
+
+def _is_named_as_text(source: Source) -> bool:
+    return source.suffix in ("", *PLAIN) or bool(_NO_FORMAT.fullmatch(source.suffix))
 
 
 def _reader_of(source: Source) -> str | None:
     """By the extension, or else by the first bytes: crawlers save pages as `index.php?id=7`."""
     if source.suffix in _READERS:
         return _READERS[source.suffix]
-    if source.first_block.startswith(b"%PDF-"):
+    start = source.first_block[:2000]
+    if start.startswith(b"%PDF-"):
         return "pdf"
-    return "html" if is_html(source.first_block[:2000].decode(errors="ignore")) else None
+    if start.startswith(b"PK\3\4") and source.suffix != ".zip":
+        return "office" if _OFFICE_MEMBER.search(source.first_block) else None
+    if is_html(start.decode(errors="ignore")):
+        return "html"
+    return "xml" if _is_named_as_text(source) and b"<?xml" in start[:8] else None
 
 
 def _module(name: str) -> Any:

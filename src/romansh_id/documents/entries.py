@@ -94,8 +94,17 @@ def _rows(table: Table, name: str, reading: Reading) -> Iterator[list[Entry]]:
         else:  # a crawl has a document in each row
             documents = sources
         yield [
-            Entry(source, document, cell)
+            Entry(source, document, text)
             for index in columns
             for source, document, cell in zip(sources, documents, batch.column(index), strict=True)
-            if isinstance(cell, str)
+            for text in _texts_in(cell)
         ]
+
+
+def _texts_in(cell: object) -> Iterator[str]:
+    """JSON and Parquet may nest them: a list of paragraphs, or a translation by language."""
+    if isinstance(cell, str):
+        yield cell
+    elif isinstance(cell, dict | list | tuple):
+        for inner in cell.values() if isinstance(cell, dict) else cell:
+            yield from _texts_in(inner)

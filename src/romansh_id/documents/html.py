@@ -11,7 +11,9 @@ from romansh_id.documents.prose import PARAGRAPH_END, joined_lines, tidied
 from romansh_id.errors import InputError
 from romansh_id.files.source import Source
 
-_NO_TEXT = "script, style, noscript, iframe, noframes, svg, math, rt, pre > code"
+_NO_TEXT = """
+    script, style, noscript, iframe, noframes, svg, math, rt, pre > code,
+    sup > a[href^="#"], a[href^="#"] > sup"""  # the last two are the marks of footnotes
 _BLOCKS = """
     address, article, aside, blockquote, body, button, caption, center, dd, details, div, dl, dt,
     figcaption, figure, footer, form, h1, h2, h3, h4, h5, h6, header, hr, label, legend, li, main,

@@ -10,10 +10,12 @@ from romansh_id.files.decoding import read_text
 from romansh_id.files.source import Source
 
 _FRONT_MATTER = re.compile(r"\A---\r?\n[\w-]+:.*?\n---\r?\n", re.DOTALL)
+_FOOTNOTE_MARK = re.compile(r"^\[\^[\w-]+\]: *|\[\^[\w-]+\]", re.MULTILINE)
 _MARKDOWN = MarkdownIt().enable(["table", "strikethrough"]).disable("code")  # indented prose
 
 
 def read(source: Source) -> list[str]:
     text = read_text(source)
     refuse_large(source.name, len(text))
-    return paragraphs_of_html(_MARKDOWN.render(_FRONT_MATTER.sub("", text)))
+    text = _FOOTNOTE_MARK.sub("", _FRONT_MATTER.sub("", text))
+    return paragraphs_of_html(_MARKDOWN.render(text))

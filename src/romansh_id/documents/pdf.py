@@ -27,7 +27,7 @@ _LINE = re.compile(rf"\S[^\r\n{_HYPHEN}]*{_HYPHEN}?")
 _NUMBER = re.compile(r"\d+")
 _STREAM = re.compile(rb">>\s*stream\r?\n")
 _GAP = 1.2  # times the usual step from line to line
-_WIDEST_SPACING = 2.5  # times the size of the letters
+_SINGLE_SPACING, _WIDEST_SPACING = 1.2, 2.5  # times the size of the letters
 _MARGIN_LINES = 2
 _INTERRUPTIONS = 6  # paragraphs that may stand within a sentence
 
@@ -101,7 +101,8 @@ def _blocks(lines: list[_Line]) -> list[list[str]]:
     for (upper, lower), step in zip(pairwise(lines), steps, strict=True):
         smaller, larger = sorted([upper.size, lower.size])
         if step > smaller / 2:
-            follows = step <= min(_GAP * max(usual, larger), _WIDEST_SPACING * larger)
+            expected = max(usual, _SINGLE_SPACING * larger)  # a heading's lines are further apart
+            follows = step <= min(_GAP * expected, _WIDEST_SPACING * larger)
         else:  # the next cell, column or page
             follows = not ends_sentence(upper.text)
         if follows and larger <= _GAP * smaller:

@@ -11,7 +11,11 @@ from romansh_id.errors import InputError
 from romansh_id.files.decoding import read_text
 from romansh_id.files.source import Source
 
-_NUMBER_AND_TIMES = re.compile(r"^(?:\d+\n)?\d[\d:.,]* *-->.*$", re.MULTILINE)
+_TIMES = r"\d[\d:.,]*[ \t]*[-–—][- ]*>[ \t]*\d.*$"
+_NUMBER_AND_TIMES = re.compile(rf"^(?:\d+\n)?{_TIMES}", re.MULTILINE)
+_NOTE_OR_CUE_NAME = re.compile(
+    rf"(?<=\n\n)(?!{_TIMES})(?:NOTE\b.*(?:\n(?!{_TIMES}).+)*|.+(?=\n{_TIMES}))", re.MULTILINE
+)
 _STYLE = re.compile(r"</?\w[^<>]*>|\{\\[^{}]*\}")
 _NEW_SPEAKER = re.compile(r"^[-–—] *", re.MULTILINE)
 
@@ -30,9 +34,9 @@ def read(source: Source) -> list[str]:
 
 def _cues(source: Source) -> list[str]:
     text = "\n".join(line.strip() for line in read_text(source).splitlines()).strip()
+    if text.startswith("WEBVTT"):
+        return _NUMBER_AND_TIMES.split(_NOTE_OR_CUE_NAME.sub("", text))[1:]
     cues = _NUMBER_AND_TIMES.split(text)[1:]
-    if text.startswith("WEBVTT"):  # after an empty line come notes, and the next cue's name
-        return [cue.partition("\n\n")[0] for cue in cues]
     if text and not cues:
         raise InputError(f"{source.name} is damaged: it has no time codes")
     return cues

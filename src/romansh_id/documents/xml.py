@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from html.entities import name2codepoint
 
 from lxml import etree
 
@@ -31,11 +32,12 @@ _INLINE_IN_TEI = "w c lb pb cb add choice corr reg expan name persName placeName
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 _JOIN = "\u2060"  # stands for a line break within a word
 _JOINED = re.compile(rf"[-¬]?(?<!\s)\s*{_JOIN}\s*")
+_ENTITY = re.compile(rb"&(?!amp;|lt;|gt;|quot;)(\w+);")
 _ESCAPED_HTML = re.compile(r"</[a-z]\w*>|<br\b")
 
 
 def read(source: Source) -> list[str]:
-    root = parse(whole_bytes(source), source.name)
+    root = parse(_ENTITY.sub(_by_number, whole_bytes(source)), source.name)
     kind = etree.QName(root).localname.lower()
     if kind == "html":
         return paragraphs_of_html(etree.tostring(root, method="html", encoding="unicode"))
@@ -53,6 +55,12 @@ def read(source: Source) -> list[str]:
         text = _JOINED.sub("", text) if _JOIN in text else text
         found += paragraphs_of_html(text) if _ESCAPED_HTML.search(text) else tidied([text])
     return found
+
+
+def _by_number(entity: re.Match[bytes]) -> bytes:
+    """Older files take `&uuml;` and its like from a DTD, which is never read."""
+    number = name2codepoint.get(entity[1].decode())
+    return b"&#%d;" % number if number else entity[0]
 
 
 def _as_edited(root: Element) -> None:
