@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from romansh_id.documents import faults_named
+from romansh_id.documents import DOCUMENTS, faults_named
 from romansh_id.documents.entries import Entry, Reading, comes_in_pieces, entries_of
 from romansh_id.errors import InputError
 from romansh_id.files.source import STANDARD_INPUT, Source, compression_of
 
 JOB_BYTES = 500_000
 _FILE_BYTES = 2000  # opening a file takes as long as sorting this much
+_BYTES_PER_LETTER = 4  # or more, in a document: most of it is markup, fonts and pictures
 
 # A file for the worker to read, a piece of a large table or text, or why a file was not read.
 Item = Path | list[Entry] | InputError
@@ -45,7 +46,8 @@ def jobs_of(paths: Iterable[Path | None], reading: Reading) -> Iterator[tuple[fl
 def _items(path: Path | None, work: int, reading: Reading) -> Iterator[tuple[Item, int, float]]:
     """Each with its size, and the share of the file that has then been read."""
     if path and _FILE_BYTES < work <= JOB_BYTES and not compression_of(path):
-        yield path, work, 1.0
+        is_document = path.suffix.lower() in DOCUMENTS
+        yield path, work // _BYTES_PER_LETTER if is_document else work, 1.0
         return
     try:
         with faults_named(str(path or STANDARD_INPUT)):
