@@ -123,6 +123,11 @@ def test_the_marks_of_footnotes_stick_to_no_word(read):
     assert read("a.md", "Glion[^1] ei bi.\n\n[^1]: Surselva\n") == ["Glion ei bi.", "Surselva"]
 
 
+def test_a_tag_that_markdown_mentions_swallows_no_text(read):
+    text = f"Il tag <style> ei <b>niev</b>.\n\n<script>\nrun()\n</script>\n\n{PUTER}"
+    assert read("a.md", text) == ["Il tag <style> ei niev.", PUTER]
+
+
 def test_xml_may_use_the_entities_of_html(read):
     text = '<!DOCTYPE TEI SYSTEM "tei.dtd"><TEI><p>t&uuml; est c&ograve; &amp;uuml;</p></TEI>'
     assert read("a.xml", text) == ["tü est cò &uuml;"]
@@ -276,6 +281,7 @@ def test_the_cause_is_named(read, tmp_path):
         "locked.odt is encrypted": {"META-INF/manifest.xml": "<encryption-data/>"},
         "cut.docx is damaged": save(tmp_path / "a.docx", [PUTER]).read_bytes()[:2000],
         "letters.zip is unsupported": {"a/word/document.xml": ""},
+        "rows.csv is a table": "id,text",
         "photo.jpg is unsupported": b"\xff\xd8\xff",
         "cut.html.gz is not a whole": gzip.compress(LONG.encode())[:-20],
     }

@@ -156,6 +156,20 @@ def test_texts_nested_in_a_cell_are_read(sort, suffix, row):
     assert texts() == {"rm-sursilv": [NOTICE]}
 
 
+def test_a_cell_s_tags_are_no_text(sort):
+    Path("in").mkdir()
+    marked = NOTICE.replace(" bus ", "&nbsp;<b>bus</b> ")
+    Path("in/a.csv").write_text(f'id;text\n1;"{marked}<br>{LETTER}"\n', "utf-8")
+    sort()
+    assert texts() == {"rm-sursilv": [NOTICE], "rm-puter": [LETTER]}
+
+
+def test_a_named_column_makes_standard_input_a_table(tmp_path):
+    piped = f'id,rm,by\n1,"{LETTER}",{NOTICE}\n'
+    run(COMMAND, "--column", "rm", "--sort-into", tmp_path, input=piped)
+    assert texts(tmp_path) == {"rm-puter": [LETTER]}
+
+
 @pytest.mark.parametrize("piped", [json.dumps({"text": f"{GERMAN}\n{NOTICE}"}), NOTICE])
 def test_standard_input(tmp_path, piped):
     run(COMMAND, "--sort-into", tmp_path, input=piped)

@@ -7,9 +7,9 @@ from importlib import import_module
 from typing import Any
 
 from romansh_id.documents.limits import refuse_bomb
-from romansh_id.documents.prose import is_html, unwrapped
+from romansh_id.documents.prose import has_tags, is_html, unwrapped
 from romansh_id.errors import InputError, needs_extra
-from romansh_id.files import PLAIN
+from romansh_id.files import PLAIN, TABLES
 from romansh_id.files.decoding import read_text
 from romansh_id.files.source import Source
 
@@ -32,6 +32,8 @@ def paragraphs(source: Source) -> list[str]:
     """A document's or a text file's paragraphs, each on one line."""
     with faults_named(source.name):
         reader = _reader_of(source)
+        if not reader and source.suffix in TABLES:
+            raise InputError(f"{source.name} is a table, not a document: label its rows instead")
         if not reader and not is_plain_text(source):
             raise InputError(f"{source.name} is unsupported: {source.suffix} files are not read")
         refuse_bomb(source)
@@ -51,7 +53,9 @@ def faults_named(name: str) -> Iterator[None]:
 
 def paragraphs_of_text(text: str) -> list[str]:
     """Of a table's cell or a crawled record, which may be a whole web page."""
-    return _module("html").paragraphs_of_html(text) if is_html(text) else unwrapped(text)
+    if is_html(text) or ("\n" not in text and has_tags(text)):
+        return list(_module("html").paragraphs_of_html(text))
+    return unwrapped(text)
 
 
 def is_plain_text(source: Source) -> bool:

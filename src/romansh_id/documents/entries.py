@@ -45,7 +45,8 @@ def entries_of(source: Source, reading: Reading) -> Iterator[list[Entry]]:
         yield [Entry(source.name, source.name, paragraphs(source))]
         return
     refuse_bomb(source)
-    if source.suffix in TABLES or (not source.suffix and starts_with_object(source)):
+    is_unnamed_table = not source.suffix and (reading.column or starts_with_object(source))
+    if source.suffix in TABLES or is_unnamed_table:
         yield from _tables(source, reading)
     else:
         yield from ([Entry(source.name, source.name, text)] for text in _stretches(source))

@@ -23,6 +23,11 @@ _HTML = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _LAST_TAG = re.compile(r"</(?:html|body|div|p|ul|ol|table|article|section)>\s*$", re.IGNORECASE)
+_TAG_WITHIN = re.compile(r"</[a-z]\w*>|<br\b")
+
+
+def has_tags(text: str) -> bool:
+    return bool(_TAG_WITHIN.search(text))
 
 
 def is_html(text: str) -> bool:

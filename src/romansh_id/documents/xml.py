@@ -9,7 +9,7 @@ from lxml import etree
 from romansh_id.documents.elements import Element, Roles, apply, named, parse, texts
 from romansh_id.documents.html import paragraphs_of_html
 from romansh_id.documents.limits import whole_bytes
-from romansh_id.documents.prose import tidied
+from romansh_id.documents.prose import has_tags, tidied
 from romansh_id.files.source import Source
 
 _ANY = Roles(no_text="script style", asides="note footnote", characters={"br": "\n"})
@@ -33,7 +33,6 @@ _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 _JOIN = "\u2060"  # stands for a line break within a word
 _JOINED = re.compile(rf"[-¬]?(?<!\s)\s*{_JOIN}\s*")
 _ENTITY = re.compile(rb"&(?!amp;|lt;|gt;|quot;)(\w+);")
-_ESCAPED_HTML = re.compile(r"</[a-z]\w*>|<br\b")
 
 
 def read(source: Source) -> list[str]:
@@ -53,7 +52,7 @@ def read(source: Source) -> list[str]:
     blocks = [*_standing_alone(root, set(named(root, inline))), *named(root, _BLOCKS)]
     for text in texts(root, blocks):
         text = _JOINED.sub("", text) if _JOIN in text else text
-        found += paragraphs_of_html(text) if _ESCAPED_HTML.search(text) else tidied([text])
+        found += paragraphs_of_html(text) if has_tags(text) else tidied([text])
     return found
 
 
