@@ -67,6 +67,8 @@ def test_ids_must_match_the_texts():
         identify_many([PUTER, EITHER], context=["a"])
     with pytest.raises(TypeError, match="one id per text"):
         identify_many([PUTER, EITHER], context="ab")
+    with pytest.raises(TypeError, match="one id per text"):
+        identify_many([PUTER, EITHER], context=[[1], [2]])
 
 
 def test_shuffled_rows_are_left_nearly_alone():
@@ -110,6 +112,10 @@ def test_check_finds_a_word_of_another_variety(model):
     assert (stray.word, text[stray.start : stray.end]) == ("buca", "buca")
     assert "rm-sursilv" in stray.varieties
     assert "rm-vallader" not in stray.varieties
+
+
+def test_a_repeated_stray_is_reported_each_time(model):
+    assert [stray.start for stray in model.check("El es buca qua e buca là", "vallader")] == [6, 17]
 
 
 def test_names_quotations_and_unknown_words_are_no_strays(model):

@@ -26,6 +26,7 @@ DAMAGE = {
     "a page": lambda text: f"<style>p {{ color: red }}</style><div id=content>{text}</div>",
     "mojibake": lambda text: text.encode().decode("latin-1"),
     "Mac mojibake": lambda text: text.encode().decode("mac-roman"),
+    "terminal colours": lambda text: f"\x1b[1;31m{text}\x1b[0m",
     "quoted Greek": lambda text: f"{text} (καλημέρα σε όλους σας)",
     "quoted Chinese": lambda text: f"北京 {text}",
 }
@@ -103,6 +104,7 @@ def test_greetings_and_dictionary_words_are_romansh(text):
 
 def test_a_phrase_said_again_and_again_is_no_surer():
     assert identify("e la casa da la mamma " * 20) == identify("e la casa da la mamma")
+    assert identify("Refrain: " + "tip top tap tup " * 20) == identify("Refrain: tip top tap tup")
 
 
 @pytest.mark.parametrize("word", ["Jahr", "Schule", "Gemeinde", "Frau", "hello", "yes"])
@@ -122,3 +124,25 @@ def test_whether_it_is_romansh_is_a_question_of_its_own():
     many = identify_many([PUTER, GERMAN, None, "la"])
     assert many.surely_romansh.tolist() == [True, False, False, False]
     assert many.romansh_probabilities.tolist() == [p.romansh_probability for p in many]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Мы вчера ужинали в маленьком горном ресторане Ustria dalla Posta",
+        "Вчера мы были в ресторане Ustria",
+        "Η λέξη chasa σημαίνει σπίτι",
+        "我们昨天在山上的餐厅吃饭 Chasa Cumünala",
+    ],
+)
+def test_a_romansh_name_does_not_make_another_script_a_quotation(text):
+    assert not identify(text).is_surely_romansh
+
+
+@pytest.mark.parametrize("name", ["\nChasa Cumünala", " «Chasa Cumünala»"])
+def test_a_name_is_one_after_a_line_break_or_a_quotation_mark(name):
+    assert identify(f"Konzert in der{name}") == identify("Konzert in der Chasa Cumünala")
+
+
+def test_a_stop_without_its_space_loses_no_word():
+    assert identify("Jeu sun cheu.Ti eis leu") == identify("Jeu sun cheu. Ti eis leu")

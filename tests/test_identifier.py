@@ -146,6 +146,15 @@ def test_a_model_pickles_as_a_reference(model, folder):
         assert pickle.loads(pickled).identify(PUTER) == identify(PUTER)
 
 
+def test_a_model_that_is_not_compiled_stays_so():
+    code = (
+        "import copy, sys; from romansh_id import Identifier; "
+        "copy.deepcopy(Identifier.from_pretrained(compiled=False)).identify('bun di'); "
+        "print('numba' in sys.modules)"
+    )
+    assert run(sys.executable, "-c", code).stdout == "False\n"
+
+
 def test_the_package_holds_the_released_model():
     for name in ("config.json", "weights.npz"):
         assert (EMBEDDED / name).read_bytes() == (PROJECT / "model" / name).read_bytes()

@@ -58,3 +58,14 @@ def test_a_leading_number_goes_with_its_sentence(model, joiner):
 def test_many_texts_are_segmented_like_one(model):
     texts = [f"{SURSILVAN} {GERMAN}", "", None, "12", GERMAN]
     assert model.segment_many(texts) == [model.segment(text) for text in texts]
+
+
+def test_a_span_does_not_end_inside_a_tag(model):
+    text = f"<p>{SURSILVAN}</p><p class='a b'>{GERMAN}</p>"
+    assert text[: model.segment(text)[0].end] == f"<p>{SURSILVAN}</p>"
+
+
+def test_among_the_varieties_a_foreign_passage_has_no_say():
+    p = identify(f"{about(300, 'fr')}. {SURSILVAN}", labels="romansh")
+    assert (p.label, p.shares) == ("rm-sursilv", {"rm-sursilv": 1})
+    assert identify(f"{about(300, 'fr')}. {GERMAN}", labels="romansh").is_romansh

@@ -7,8 +7,8 @@ import pytest
 from romansh_id import Identifier
 from romansh_id.labels import VARIETIES
 from romansh_id.training import channels, svm
-from romansh_id.training.counts import Counter
-from romansh_id.training.facts import Knowledge, stray_shares
+from romansh_id.training.counts import WordCounter
+from romansh_id.training.facts import Knowledge
 from romansh_id.training.recipe import Recipe
 from romansh_id.training.released import Trainer
 from romansh_id.training.vocabulary import Vocabulary
@@ -34,7 +34,7 @@ ROWS = pd.DataFrame({"text": ["hola"], "language": "es", "domain": "sample", "ki
 @pytest.fixture(scope="module")
 def corpus():
     vocabulary = Vocabulary()
-    counter = Counter(vocabulary, ROWS, LEXICON)
+    counter = WordCounter(vocabulary, ROWS, LEXICON)
     return vocabulary, counter.counts(np.ones(1, bool), np.ones(len(counter.languages), bool))
 
 
@@ -48,10 +48,9 @@ def trainer(sample):
     return Trainer(*released_inputs(sample))
 
 
-def test_strays_in_a_frequency_list_are_measured_and_removed(corpus):
-    assert stray_shares(corpus[1])[SURSILVAN, PUTER] == pytest.approx(0.1)
-    cleaned = facts_of(corpus, "jeu").in_varieties[0, PUTER]
-    assert cleaned < facts_of(corpus, "jeu", stray_margin=0).in_varieties[0, PUTER] / 10
+def test_a_list_is_doubted_where_the_dictionary_lacks_the_word(corpus):
+    rates = facts_of(corpus, "jeu").in_varieties[0]
+    assert rates[PUTER] / rates[SURSILVAN] == pytest.approx(0.1 * 0.1, rel=0.01)
 
 
 @pytest.mark.parametrize("twin", ["tu", "tue"])

@@ -10,7 +10,7 @@ from romansh_id import thresholds
 from romansh_id.engine.arrays import Array
 from romansh_id.engine.chain import neighbours_odds
 from romansh_id.engine.compiling import compiler_is_loaded, loop
-from romansh_id.engine.features import ROMANSH
+from romansh_id.engine.features import VARIETY_COUNT
 from romansh_id.engine.probabilities import PROBABILITIES, SHARES
 from romansh_id.prediction import Predictions
 
@@ -66,9 +66,9 @@ def _weighed(rows: Predictions, ids: Sequence[Any]) -> Predictions:
     opens = np.diff(documents[order], prepend=-1) != 0
 
     alone = rows.answers[order, PROBABILITIES]
-    varieties, foreign = alone[:, :ROMANSH], alone[:, ROMANSH:]
+    varieties, foreign = alone[:, :VARIETY_COUNT], alone[:, VARIETY_COUNT:]
     # A foreign row fits every variety alike.
-    variety_odds = _odds(varieties + foreign.sum(axis=1, keepdims=True) / ROMANSH, opens)
+    variety_odds = _odds(varieties + foreign.sum(axis=1, keepdims=True) / VARIETY_COUNT, opens)
     romansh = varieties.sum(axis=1, keepdims=True)
     # A foreign heading or title is common in any document, so neighbours count for less here.
     language_odds = _odds(np.hstack([romansh, foreign]), opens) + thresholds.FOREIGN_ASIDE
@@ -79,9 +79,8 @@ def _weighed(rows: Predictions, ids: Sequence[Any]) -> Predictions:
     together /= together.sum(axis=1, keepdims=True)
 
     answers = rows.answers.copy()
-    is_mixed = (
-        np.count_nonzero(answers[order, SHARES], axis=1) > 1
-    )  # such a row keeps its own shares
+    # A mixed row keeps its own shares.
+    is_mixed = np.count_nonzero(answers[order, SHARES], axis=1) > 1
     is_lone = opens & np.append(opens[1:], True)[: len(opens)]
     changed = ~is_mixed & ~is_lone
     answers[order[changed], PROBABILITIES] = together[changed]

@@ -2,20 +2,20 @@
 
 import os
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from romansh_id.context import in_context
-from romansh_id.engine.features import MARKS
+from romansh_id.engine.features import CLASS_COUNT
 from romansh_id.engine.inputs import as_text, batches, column_values
 from romansh_id.engine.scoring import Scored, Scorer
 from romansh_id.engine.weights import CONFIG, EMBEDDED, WEIGHTS, Weights, read_config
 from romansh_id.errors import InputError
 from romansh_id.explanation import Explanation
-from romansh_id.labels import CLASSES, VARIETIES, choices, parse_label
+from romansh_id.labels import CLASSES, VARIETIES, choices, parse_labels
 from romansh_id.prediction import Prediction, Predictions
 from romansh_id.segmentation import Span, share_costs, span_costs, spans_of
 from romansh_id.storage.hub import locate
@@ -33,7 +33,7 @@ class Identifier:
     """
 
     def __init__(self, weights: Weights, *, compiled: bool = True) -> None:
-        self._weights = weights
+        self._weights, self._compiled = weights, compiled
         self._scorer = Scorer(weights, compiled)
         self._origin: tuple[str | None, str | None, str] | None = None
 
@@ -72,15 +72,18 @@ class Identifier:
         each other. With one id per text, only those with the same id do.
         """
         allowed = choices(labels)
-        answers, has_words = [np.empty((0, 2, MARKS))], [np.empty(0, bool)]
+        answers, has_words = [np.empty((0, 2, CLASS_COUNT))], [np.empty(0, bool)]
         for batch in batches(texts):
             scored = self._scorer.score(batch, allowed, share_costs())
             answers.append(self._scorer.answers(scored))
             has_words.append(scored.has_words)
         alone = Predictions(allowed, np.concatenate(answers), np.concatenate(has_words))
-        if context is None or isinstance(context, bool | np.bool_):
-            return next(in_context([(alone, None)])) if context else alone
-        return next(in_context([(alone, _one_id_each(context, len(alone)))]))
+        is_switch = isinstance(context, bool | np.bool_ | None)
+        if is_switch and not context:
+            return alone
+        ids = None if is_switch else _one_id_each(context, len(alone))
+        (weighed,) = in_context([(alone, ids)])
+        return weighed
 
     def explain(self, text: str | None, labels: Labels = None) -> Explanation:
         """Each word's evidence, with its offsets in `text`."""
@@ -105,26 +108,37 @@ class Identifier:
         return self.check_many([as_text(text)], variety)[0]
 
     def check_many(self, texts: Iterable[Any], variety: str) -> list[list[Stray]]:
-        variety = parse_label(variety)
-        if variety not in VARIETIES:
-            raise InputError(f"{variety} is no variety of Romansh: use {', '.join(VARIETIES)}")
+        variety = _one_variety(variety)
         if not self._weights.has_dictionaries:
             raise InputError("this model has format 1, which holds no dictionaries: train it again")
         found = []
         for batch in batches(texts):
-            found += strays_of(batch, self._scorer.score(batch, CLASSES, span_costs()), variety)
+            scored = self._scorer.score(batch, CLASSES, span_costs())
+            found += strays_of(batch, scored, self._weights.rows, variety)
         return found
 
     def _predictions(self, scored: Scored, allowed: tuple[str, ...]) -> Predictions:
         return Predictions(allowed, self._scorer.answers(scored), scored.has_words)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return (_reopen, self._origin) if self._origin else (Identifier, (self._weights,))
+        if self._origin:
+            return _reopen, (*self._origin, self._compiled)
+        return partial(Identifier, compiled=self._compiled), (self._weights,)
 
 
-def _one_id_each(context: Iterable[Any], count: int) -> list[Any]:
+def _one_variety(name: str) -> str:
+    labels = parse_labels([name])
+    if len(labels) > 1 or not labels <= set(VARIETIES):
+        raise InputError(f"{name} is no variety of Romansh: use one of {', '.join(VARIETIES)}")
+    return labels.pop()
+
+
+def _one_id_each(context: Any, count: int) -> list[Any]:
     try:
         ids = list(column_values(context))
+        if any(hasattr(kind, "as_py") for kind in set(map(type, ids))):  # Arrow's wrappers
+            ids = [id.as_py() for id in ids]
+        set(ids)  # they must be hashable
     except TypeError:
         raise TypeError("context takes True, or a column with one id per text") from None
     if len(ids) != count:
@@ -138,8 +152,13 @@ def embedded() -> Identifier:
 
 
 @lru_cache(maxsize=2)
-def _reopen(name: str | None, revision: str | None, checksum: str) -> Identifier:
-    model = Identifier.from_pretrained(name, revision) if name else embedded()
+def _reopen(
+    name: str | None, revision: str | None, checksum: str, compiled: bool = True
+) -> Identifier:
+    is_default = name is None and compiled
+    model = (
+        embedded() if is_default else Identifier.from_pretrained(name, revision, compiled=compiled)
+    )
     if model._origin != (name, revision, checksum):
         raise InputError(f"{name or 'the embedded model'} has changed since it was pickled")
     return model

@@ -9,10 +9,12 @@ import numpy as np
 
 from romansh_id import thresholds
 from romansh_id.engine.arrays import Array
-from romansh_id.engine.features import ROMANSH
+from romansh_id.engine.features import VARIETY_COUNT
 from romansh_id.engine.probabilities import PROBABILITIES, SHARES
 from romansh_id.labels import CLASSES, OTHER, UNDETERMINED, VARIETIES, parse_labels
 
+# Of the Romansh share. A related language can look like Romansh and `other` by turns.
+_MOST_OTHER = 0.25
 _LABELS = np.array([*CLASSES, OTHER, UNDETERMINED], object)
 
 
@@ -93,21 +95,21 @@ class Predictions(Sequence[Prediction]):
 
     @property
     def romansh_probabilities(self) -> Array:
-        return np.minimum(self.answers[:, PROBABILITIES, :ROMANSH].sum(axis=1), 1.0)
+        return np.minimum(self.answers[:, PROBABILITIES, :VARIETY_COUNT].sum(axis=1), 1.0)
 
     @property
     def romansh_certainties(self) -> Array:
         """The probability that the Romansh of a text is Romansh; 0 unless that is most of it."""
         shares = self.answers[:, SHARES]
-        share = np.where(shares.any(axis=1), shares[:, :ROMANSH].sum(axis=1), 1.0)
-        # A related language can look like Romansh and `other` by turns.
-        is_most = (share > 0.5) & (share > 4 * shares[:, CLASSES.index(OTHER)])
+        share = np.where(shares.any(axis=1), shares[:, :VARIETY_COUNT].sum(axis=1), 1.0)
+        has_little_other = shares[:, CLASSES.index(OTHER)] < _MOST_OTHER * share
+        is_most = (share > 0.5) & has_little_other
         certainties = np.minimum(self.romansh_probabilities / np.maximum(share, 0.5), 1.0)
         return np.where(is_most, certainties, 0.0)
 
     @property
     def surely_romansh(self) -> Array:
-        called_romansh = self.answers[:, PROBABILITIES].argmax(axis=1) < ROMANSH
+        called_romansh = self.answers[:, PROBABILITIES].argmax(axis=1) < VARIETY_COUNT
         return called_romansh & (self.romansh_certainties >= thresholds.SURE)
 
     @property
@@ -121,12 +123,12 @@ class Predictions(Sequence[Prediction]):
     @property
     def candidates(self) -> list[list[str]]:
         probabilities = self.answers[:, PROBABILITIES]
-        varieties = probabilities[:, :ROMANSH]
+        varieties = probabilities[:, :VARIETY_COUNT]
         romansh = varieties.sum(axis=1, keepdims=True)
         least = thresholds.LANGUAGE_ODDS * np.maximum(romansh, self.confidences[:, None])
         is_candidate = probabilities >= least
         near_the_best = varieties >= thresholds.VARIETY_ODDS * varieties.max(axis=1, keepdims=True)
-        is_candidate[:, :ROMANSH] = near_the_best & (romansh >= least)
+        is_candidate[:, :VARIETY_COUNT] = near_the_best & (romansh >= least)
         # Without evidence nothing is ruled out, unless there is no word at all.
         is_candidate &= np.isin(CLASSES, self.choices) & self.has_words[:, None]
 

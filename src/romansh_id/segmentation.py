@@ -12,6 +12,8 @@ from romansh_id.labels import CLASSES, UNDETERMINED
 # mark, a leading number.
 _ENDS = (
     re.compile(r"[\n\r\v\f\x85\u2028\u2029]+"),
+    re.compile(r"(?=<[A-Za-z])"),  # before an opening tag
+    re.compile(r"</\w+>\s*"),
     # A stop, and any marks that close with it. French sets them off with a space.
     re.compile(r"[.!?…:;,][^\w\s]{0,8}(?:\s[»›](?!\w))?\s+"),
     re.compile(r"[»›”’\"')\]]\s+"),

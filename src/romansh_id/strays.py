@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from romansh_id import thresholds
+from romansh_id.engine.arrays import Array
 from romansh_id.engine.features import (
     DICTIONARY_MARKS,
     MARKS,
     NAME_MARK,
-    ROMANSH,
     UNIT,
+    VARIETY_COUNT,
     dictionaries_in,
 )
 from romansh_id.engine.scoring import Scored
@@ -29,29 +30,31 @@ class Stray(NamedTuple):
     varieties: tuple[str, ...]
 
 
-def strays_of(texts: Sequence[str], scored: Scored, variety: str) -> list[list[Stray]]:
+def strays_of(
+    texts: Sequence[str], scored: Scored, stored_rows: Array, variety: str
+) -> list[list[Stray]]:
     """For each text, the words that only other varieties have, and that this one hardly uses."""
     own = VARIETIES.index(variety)
     marks = scored.rows[:, MARKS]
     in_another = marks & DICTIONARY_MARKS > 0
     suspects = np.flatnonzero(in_another & (marks & (1 << own | NAME_MARK) == 0))
 
-    rows = scored.rows[suspects]
+    # A repeated word has no scores in its text, and is a stray all the same. A lone letter is not.
+    words, rows = scored.words, scored.rows[suspects]
+    is_repeat = (words.sizes[suspects] == 0) & (words.ends[suspects] - words.starts[suspects] > 1)
+    rows[is_repeat] = stored_rows[scored.row_numbers[suspects[is_repeat]]]
     far_better_elsewhere = (
-        rows[:, :ROMANSH].max(axis=1) - rows[:, own]
+        rows[:, :VARIETY_COUNT].max(axis=1) - rows[:, own]
     ) * UNIT >= thresholds.STRAY_GAP
     first_words = scored.parts.first_words[: len(scored.probabilities)]
     parts = np.searchsorted(first_words, suspects, side="right") - 1
-    is_foreign = scored.probabilities[parts, ROMANSH:].sum(axis=1) > 0.5
+    is_foreign = scored.probabilities[parts, VARIETY_COUNT:].sum(axis=1) > 0.5
     strays = suspects[far_better_elsewhere & ~is_foreign]
 
-    words = scored.words
     numbers = np.searchsorted(words.firsts, strays, side="right") - 1
     starts = words.starts[strays] - scored.text_starts[numbers]
     ends = words.ends[strays] - scored.text_starts[numbers]
-    opens = (words.gaps[strays] & GAP_BITS > 0) | (
-        strays == words.firsts[numbers]
-    )  # a sentence or a line
+    opens = (words.gaps[strays] & GAP_BITS > 0) | (strays == words.firsts[numbers])
     columns = np.column_stack([numbers, starts, ends, marks[strays], opens])
     found: list[list[Stray]] = [[] for _ in texts]
     capitals_tell = cache(lambda number: not (texts[number].isupper() or texts[number].istitle()))

@@ -4,7 +4,7 @@ from enum import IntEnum
 from functools import cache
 from typing import NamedTuple
 
-from romansh_id.labels import CLASSES, VARIETIES
+from romansh_id.labels import CLASSES, OTHER, VARIETIES
 
 UNIT = 1 / 512  # scores are whole multiples of this, so every sum is exact and order-free
 FINGERPRINT_BITS = 62
@@ -12,13 +12,15 @@ KEY_BITS = 40  # of those are stored: one unknown word in 800,000 is mistaken fo
 ROW_BITS = 23  # follow the key in the store, and number the word's row
 
 # A word's row has a score per class, the varieties first, and then a column of marks.
-ROMANSH = len(VARIETIES)
-MARKS = len(CLASSES)
-WIDTH = MARKS + 1
+VARIETY_COUNT = len(VARIETIES)
+CLASS_COUNT = len(CLASSES)
+OTHER_COLUMN = CLASSES.index(OTHER)
+MARKS = len(CLASSES)  # the column
+WIDTH = CLASS_COUNT + 1
 
 # Bit i of the marks says that the dictionary of variety i has the word.
-DICTIONARY_MARKS = (1 << ROMANSH) - 1
-NAME_MARK = 1 << ROMANSH  # a name or a unit: the same in any language
+DICTIONARY_MARKS = (1 << VARIETY_COUNT) - 1
+NAME_MARK = 1 << VARIETY_COUNT  # a name or a unit: the same in any language
 OTHER_SCRIPT_MARK = NAME_MARK << 1
 
 

@@ -50,12 +50,12 @@ def batches(texts: Any) -> Iterator[list[str]]:
 def column_values(column: Any) -> Iterable[Any]:
     """The values of a list, a generator or a table's column. One value or a table is refused."""
     if isinstance(column, Mapping) or any(hasattr(type(column), name) for name in _OF_TABLES):
-        raise TypeError("identify_many takes one column, such as table['text'], not a whole table")
+        raise TypeError("give one column of strings, such as table['text'], not a whole table")
     # These are much faster than iterating over an Arrow or pandas column.
     if hasattr(column, "to_pylist"):
         column = column.to_pylist()
     elif hasattr(column, "tolist"):
         column = column.tolist()
     if isinstance(column, str | bytes) or not isinstance(column, Iterable):
-        raise TypeError("identify_many takes several texts; for one string, call identify")
+        raise TypeError("this takes several texts; for one string, call identify, segment or check")
     return column

@@ -7,7 +7,7 @@ from functools import lru_cache
 from romansh_id.text import without_underdots
 
 # A text without any of these characters needs no repair.
-HINTS = re.compile("[<&ÂÃÄÅâ√\u0300-\u036f]")
+HINTS = re.compile("[\x1b<&ÂÃÄÅâ√\u0300-\u036f]")
 
 _PADDING = "\u00ad"  # a soft hyphen, which the word splitter passes over
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,9});")
@@ -16,6 +16,7 @@ _MOJIBAKE = re.compile(
     r"(?:[ÂÃÄÅ][^\x00-\x7fà-ÿ]|â[^\x00-\x7f]{2}|[√‚][^\x00-\x7f])[^\x00-\x7f]{0,60}"
     r"|Ã(?<![A-Z]Ã)(?= |$)"
 )
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]{0,40}[A-Za-z]")
 _ACCENTED = re.compile(r"[^\u0300-\u036f][\u0300-\u036f]{1,8}")
 _ACCENT = re.compile(r"[\u0300-\u036f]")
 # Several plain words in angle brackets are a quotation, and no tag.
@@ -38,6 +39,8 @@ def repair(text: str) -> str:
         text = _ENTITY.sub(_decoded_entity, text)
     if "<" in text:
         text = _MARKUP.sub(_blank, text)
+    if "\x1b" in text:
+        text = _TERMINAL_COLOUR.sub(lambda match: _fitted("", match[0]), text)
     if not text.isascii():
         text = _MOJIBAKE.sub(lambda match: _decoded_mojibake(match[0]), text)
         if _ACCENT.search(text):

@@ -10,8 +10,8 @@ from romansh_id import thresholds
 from romansh_id.engine import characters, lookup, splitting, unknown
 from romansh_id.engine.arrays import Array
 from romansh_id.engine.compiling import loop
-from romansh_id.engine.features import MARKS, UNIT, WIDTH
-from romansh_id.engine.parts import RULED_OUT, Parts, find_parts
+from romansh_id.engine.features import CLASS_COUNT, UNIT, WIDTH
+from romansh_id.engine.parts import RULED_OUT, Choice, Parts, find_parts
 from romansh_id.engine.probabilities import fill_probabilities, join_parts
 from romansh_id.engine.splitting import Words
 from romansh_id.engine.weights import Weights
@@ -34,6 +34,7 @@ class Scored(NamedTuple):
     text_starts: Array
     words: Words
     rows: Array  # per word: a score for each class, then its marks
+    row_numbers: Array  # per word, in the stored rows
     parts: Parts
     probabilities: Array  # per part
 
@@ -46,7 +47,7 @@ class Scorer:
     def __init__(self, weights: Weights, compiled: bool) -> None:
         self._compiled = compiled
         self._intercept = weights.intercept
-        self._intercepts: dict[tuple[str, ...], Array] = {}
+        self._choices: dict[tuple[str, ...], Choice] = {}
         self._temperatures = np.array([weights.variety_temperature, weights.language_temperature])
         self._index = lookup.Index.of(weights.store)
         families = np.array(weights.families, np.int64).reshape(-1, 4)
@@ -64,39 +65,47 @@ class Scorer:
             codes, characters.ENTRIES, words, self._index, self._tables, numbers, rows
         )
 
-        intercept = self._intercept_for(labels)
+        choice = self._choice_among(labels)
         parts = Parts(
             firsts=np.empty(len(texts) + 1, np.int64),
             first_words=np.empty(count, np.int64),
-            sums=np.empty((count, MARKS), np.int64),
+            sums=np.empty((count, CLASS_COUNT), np.int64),
             words=np.empty(count, np.int64),
             sizes=np.empty(count, np.int64),
         )
         least_lead = round(thresholds.LEAD_OVER_NAMES / UNIT)
         loop(find_parts, self._compiled)(
-            words, rows, intercept, _cost_by_gap(costs), least_lead, parts
+            words, rows, choice, _cost_by_gap(costs), least_lead, parts
         )
 
-        probabilities = np.zeros((parts.firsts[-1], MARKS))
+        probabilities = np.zeros((parts.firsts[-1], CLASS_COUNT))
         # Names do tell varieties apart, so they count if the text is known to be Romansh.
-        names_count = labels[-1] in VARIETIES
+        names_count = _are_varieties(labels)
         loop(fill_probabilities, self._compiled)(
-            parts, intercept, self._temperatures, names_count, probabilities
+            parts, choice.intercept, self._temperatures, names_count, probabilities
         )
-        return Scored(text_starts, words, rows, parts, probabilities)
+        return Scored(text_starts, words, rows, numbers, parts, probabilities)
 
     def answers(self, scored: Scored) -> Array:
         """Per text, a row of probabilities and a row of shares."""
-        answers = np.zeros((len(scored.text_starts), 2, MARKS))
+        answers = np.zeros((len(scored.text_starts), 2, CLASS_COUNT))
         loop(join_parts, self._compiled)(scored.parts, scored.probabilities, answers)
         return answers
 
-    def _intercept_for(self, labels: tuple[str, ...]) -> Array:
-        if labels not in self._intercepts:
-            self._intercepts[labels] = np.where(
-                np.isin(CLASSES, labels), self._intercept, RULED_OUT
+    def _choice_among(self, labels: tuple[str, ...]) -> Choice:
+        if labels not in self._choices:
+            allowed = np.isin(CLASSES, labels)
+            may_be_part = allowed.copy()
+            if _are_varieties(labels):  # a German passage says nothing about the variety
+                may_be_part[len(VARIETIES) :] = True
+            self._choices[labels] = Choice(
+                np.where(allowed, self._intercept, RULED_OUT), may_be_part
             )
-        return self._intercepts[labels]
+        return self._choices[labels]
+
+
+def _are_varieties(labels: tuple[str, ...]) -> bool:
+    return labels[-1] in VARIETIES
 
 
 @lru_cache

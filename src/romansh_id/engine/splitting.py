@@ -19,7 +19,7 @@ CAPITALISED = 8  # one more bit there, for the word itself
 IN_OTHER_SCRIPT = -1  # the key of every such word
 
 _LETTER_MASK = (1 << kinds.LETTER_BITS) - 1
-_APOSTROPHE = ord("'")
+_APOSTROPHE, _FULL_STOP = ord("'"), ord(".")
 _REPEAT_WITHIN = 3  # words
 _LONGEST_REFRAIN = 16  # words
 
@@ -46,6 +46,21 @@ def _next_visible(codes: Array, entries: Array, at: int) -> int:
     while entries[codes[unsigned(at)]] == kinds.INVISIBLE:
         at += 1
     return at
+
+
+@inlined
+def _is_capital(codes: Array, entries: Array, at: int) -> bool:
+    """Whether a letter stands here that comes before its folded form, as "A" does before "a"."""
+    code = codes[unsigned(at)]
+    return bool(entries[code] > kinds.INVISIBLE and code < entries[code] & _LETTER_MASK)
+
+
+@inlined
+def _lacks_its_space(codes: Array, entries: Array, at: int) -> bool:
+    """A full stop between a small letter and a capital ends a sentence: "cheu.Ti"."""
+    if codes[at] != _FULL_STOP or entries[codes[at - 1]] <= kinds.INVISIBLE:
+        return False
+    return not _is_capital(codes, entries, at - 1) and _is_capital(codes, entries, at + 1)
 
 
 @inlined
@@ -86,7 +101,7 @@ def split(codes: Array, text_ends: Array, entries: Array, words: Words) -> None:
             key = size = capital = 0
             if entry > kinds.INVISIBLE:
                 before = entry
-                capital = CAPITALISED * int(codes[unsigned(at)] < entry & _LETTER_MASK)
+                capital = CAPITALISED * int(_is_capital(codes, entries, at))
                 while entry >= kinds.INVISIBLE:
                     while entry > kinds.INVISIBLE:
                         key = fingerprint(key, entry & _LETTER_MASK)
@@ -121,7 +136,9 @@ def split(codes: Array, text_ends: Array, entries: Array, words: Words) -> None:
                 before, chunk_first, chunk_gap = entry, count, gap
             elif entry != kinds.INVISIBLE:
                 after = int(entries[codes[_next_visible(codes, entries, at)]])
-                if _is_sign_of_code(before, entry, after):
+                if _is_sign_of_code(before, entry, after) and not _lacks_its_space(
+                    codes, entries, start
+                ):
                     count, gap = chunk_first, chunk_gap
                     while not _ends_chunk(entries[codes[unsigned(at)]]):
                         at += 1
@@ -156,12 +173,18 @@ def _silence_repeats(keys: Array, sizes: Array, first: int, end: int) -> None:
 
 @inlined
 def _silence_refrain(keys: Array, sizes: Array, first: int, end: int) -> None:
-    """A text that is one phrase over and over says no more than the phrase."""
-    for period in range(_REPEAT_WITHIN + 1, min(_LONGEST_REFRAIN, (end - first) // 2) + 1):
-        word = first + period
-        while word < end and keys[unsigned(word)] == keys[unsigned(word - period)]:
-            word += 1
-        if word == end and keys[first] != IN_OTHER_SCRIPT:
-            for repeated in range(first + period, end):
-                sizes[repeated] = 0
+    """A text that is one phrase over and over, give or take a few words, says it only once."""
+    middle = (first + end) // 2
+    for period in range(_REPEAT_WITHIN + 1, min(_LONGEST_REFRAIN, middle - first) + 1):
+        start = stop = middle  # of the words that repeat an earlier one
+        while stop < end and keys[unsigned(stop)] == keys[unsigned(stop - period)]:
+            stop += 1
+        if stop == middle or keys[middle] == IN_OTHER_SCRIPT:
+            continue
+        while start > first + period and keys[start - 1] == keys[start - 1 - period]:
+            start -= 1
+        other_words = end - first - (stop - start) - period
+        if stop - start >= period and other_words <= _REPEAT_WITHIN:
+            for word in range(start, stop):
+                sizes[word] = 0
             return

@@ -7,7 +7,15 @@ import numpy as np
 from romansh_id.engine import characters as kinds
 from romansh_id.engine.arrays import Array
 from romansh_id.engine.compiling import inlined, unsigned
-from romansh_id.engine.features import MARKS, OTHER_SCRIPT_MARK, UNIT, WIDTH, Kind
+from romansh_id.engine.features import (
+    CLASS_COUNT,
+    MARKS,
+    OTHER_COLUMN,
+    OTHER_SCRIPT_MARK,
+    UNIT,
+    WIDTH,
+    Kind,
+)
 from romansh_id.engine.lookup import Index, find, phrase_key
 from romansh_id.engine.murmur import append_utf8, murmur
 from romansh_id.engine.splitting import IN_OTHER_SCRIPT, Words, fingerprint
@@ -49,12 +57,12 @@ def complete_rows(
 
     for word in range(len(rows)):
         if not sizes[word]:
-            for column in range(MARKS):
+            for column in range(CLASS_COUNT):
                 rows[word, column] = 0
         elif keys[word] == IN_OTHER_SCRIPT:
-            for column in range(MARKS - 1):
+            for column in range(OTHER_COLUMN):
                 rows[word, column] = max(_LOWEST_SCORE, -_OTHER_SCRIPT_VOTE * int(sizes[word]))
-            rows[word, MARKS - 1], rows[word, MARKS] = 0, OTHER_SCRIPT_MARK
+            rows[word, OTHER_COLUMN], rows[word, MARKS] = 0, OTHER_SCRIPT_MARK
         elif not numbers[word]:
             number = length = 0
             for kept in range(2, 0, -1):  # "bellllo" may be "bello", and "belloooo" may be too
@@ -77,7 +85,7 @@ def complete_rows(
             for last in range(word, min(word + 2, end)):
                 number = find(store, shelves, phrase_key(int(keys[word]), int(keys[last])))
                 if number and sizes[word] and sizes[last]:
-                    for column in range(MARKS):
+                    for column in range(CLASS_COUNT):
                         rows[word, column] += stored_rows[number, column]
 
 
@@ -141,7 +149,7 @@ def _add_letter_groups(
             for at in range(first, last + 1):
                 stop = end if kind == _WHOLE else int(bounds[unsigned(at + size)])
                 bucket = murmur(utf8, int(bounds[unsigned(at)]), stop) & buckets - 1
-                for column in range(MARKS):
+                for column in range(CLASS_COUNT):
                     total[column] += int(groups[unsigned(base + bucket), column]) * step
         base += buckets
 
@@ -150,8 +158,8 @@ def _add_letter_groups(
 def _write_row(total: Array, rows: Array, word: int) -> None:
     """Scores are kept as distances below the word's best."""
     best = total[0]
-    for column in range(MARKS):
+    for column in range(CLASS_COUNT):
         best = max(best, total[column])
-    for column in range(MARKS):
+    for column in range(CLASS_COUNT):
         rows[word, column] = max(_LOWEST_SCORE, total[column] - best)
     rows[word, MARKS] = total[MARKS]

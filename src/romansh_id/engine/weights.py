@@ -14,7 +14,14 @@ from zipfile import BadZipFile
 import numpy as np
 
 from romansh_id.engine.arrays import Array
-from romansh_id.engine.features import KEY_BITS, MARKS, ROW_BITS, WIDTH, Family, Kind
+from romansh_id.engine.features import (
+    CLASS_COUNT,
+    KEY_BITS,
+    ROW_BITS,
+    WIDTH,
+    Family,
+    Kind,
+)
 from romansh_id.errors import InputError
 from romansh_id.labels import CLASSES
 from romansh_id.storage.atomic import write_json
@@ -92,13 +99,13 @@ class Weights:
     def _fits(self) -> bool:
         return (
             all(0 <= f.kind <= 3 and 0 <= f.size < 99 and 0 <= f.bits < 32 for f in self.families)
-            and self.groups.shape == (sum(1 << f.bits for f in self.families), MARKS)
+            and self.groups.shape == (sum(1 << f.bits for f in self.families), CLASS_COUNT)
             and self.groups.dtype == np.int8
             and self.rows.shape[1:] == (WIDTH,)
             and self.rows.dtype == np.int16
             and (self.store & _ROW_MASK).max() < len(self.rows)
             and bool((self.store[:-1] < self.store[1:]).all())
-            and self.intercept.shape == (MARKS,)
+            and self.intercept.shape == (CLASS_COUNT,)
             and self.variety_temperature.base > 0
             and self.language_temperature.base > 0
         )

@@ -24,8 +24,8 @@ def variety_channels(facts: Facts, recipe: Recipe) -> Channels:
     rarer = shortfall(rate, top(rate), recipe.borrowing)
     best_anywhere = np.maximum(top(rate), top(facts.abroad))
     commoner_abroad = shortfall(top(rate), best_anywhere, recipe.borrowing)
-    unlisted = facts.listed - top(facts.listed)
-    dictionaries = facts.listed.mean(axis=1, keepdims=True)
+    unlisted = facts.in_dictionary - top(facts.in_dictionary)
+    dictionaries = facts.in_dictionary.mean(axis=1, keepdims=True)
     return {
         "rarer than in its favourite variety": rarer,
         "far rarer": _far(rarer),
@@ -61,7 +61,7 @@ def language_channels(facts: Facts, recipe: Recipe) -> Channels:
             "rarer, for a word that is often capitalised": rarer * facts.capitalised,
             "rarer, for a German or English word": rarer * is_loan,
             "high frequency": high_frequency,
-            "frequency, if a dictionary has it": frequency(rate) * top(facts.listed),
+            "frequency, if a dictionary has it": frequency(rate) * top(facts.in_dictionary),
             "known": np.sign(rate),
             "known nowhere else": only_romansh,
             "known nowhere else, and long": only_romansh * letters_beyond_six,

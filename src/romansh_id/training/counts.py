@@ -30,8 +30,8 @@ _UNITS = """
 class Counts:
     """The matrices have a row per word and a column per language, the six varieties first."""
 
-    corpus: sparse.csr_array  # rates in the frequency lists
-    corpus_capitalised: sparse.csr_array  # the part of that which begins with a capital
+    lists: sparse.csr_array  # rates in the frequency lists
+    lists_capitalised: sparse.csr_array  # the part of that which begins with a capital
     text: sparse.csr_array  # rates in the training text
     text_capitalised: sparse.csr_array  # inside a sentence
     text_lower_case: sparse.csr_array
@@ -48,7 +48,7 @@ class Counts:
     twins: sparse.csr_array
 
 
-class Counter:
+class WordCounter:
     """Reads the lexicon and the rows once, and then counts any selection of them."""
 
     def __init__(self, vocabulary: Vocabulary, rows: pd.DataFrame, lexicon: pd.DataFrame) -> None:
@@ -84,8 +84,8 @@ class Counter:
         listed_lower += of_rows(texts.lower_case, rows & is_entry)
         is_name = rows & self._rows.kind.isin(_NAME_KINDS).to_numpy()
         return Counts(
-            corpus=of_lexicon(entries.in_any_case, rates),
-            corpus_capitalised=of_lexicon(entries.capitalised, rates),
+            lists=of_lexicon(entries.in_any_case, rates),
+            lists_capitalised=of_lexicon(entries.capitalised, rates),
             text=text @ as_rates,
             text_capitalised=of_rows(texts.capitalised_inside, rows & ~is_entry) @ as_rates,
             text_lower_case=of_rows(texts.lower_case, rows & ~is_entry) @ as_rates,

@@ -1,20 +1,17 @@
 """From raw counts to what is known of a word: its rates, its dictionaries, whether it is a name."""
 
-from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from romansh_id.engine.arrays import Array
-from romansh_id.engine.features import ROMANSH
+from romansh_id.engine.features import VARIETY_COUNT
 from romansh_id.labels import CLASSES, OTHER
 from romansh_id.training.counts import Counts
 from romansh_id.training.recipe import Recipe
 
 _FIRST_OTHER = CLASSES.index(OTHER)  # in the counts, a column per language follows from here
-_COMMON = 1e-4
-_LEAST_LEFT = 0.05  # of a rate, once the strays are taken off
 _NAME_LIST_RATE = 1e-5  # what an entry in a list of names counts for
 
 
@@ -25,7 +22,9 @@ class Facts(NamedTuple):
     letters: Array
     in_varieties: Array  # a rate per variety
     in_variety_text: Array  # the same from the training text alone
-    listed: Array  # per variety: 1 if its dictionary has the word, or the word that it is a twin of
+    in_dictionary: (
+        Array  # per variety: 1 if its dictionary has the word, or the word that it is a twin of
+    )
     abroad: Array  # a rate per neighbour, and the mean rate of the `other` languages
     in_best_other: Array  # the highest rate in any one of those
     in_relatives: Array  # the mean rate in those that are closest to Romansh
@@ -37,14 +36,14 @@ class Facts(NamedTuple):
     @classmethod
     def of_unknown_word(cls) -> "Facts":
         no, zero = np.zeros((1, 1), bool), np.zeros((1, 1))
-        per_variety = np.zeros((1, ROMANSH))
+        per_variety = np.zeros((1, VARIETY_COUNT))
         return cls(
             is_known=no,
             letters=zero,
             in_varieties=per_variety,
             in_variety_text=per_variety,
-            listed=per_variety,
-            abroad=np.zeros((1, len(CLASSES) - ROMANSH)),
+            in_dictionary=per_variety,
+            abroad=np.zeros((1, len(CLASSES) - VARIETY_COUNT)),
             in_best_other=zero,
             in_relatives=zero,
             other_languages=zero,
@@ -59,22 +58,23 @@ class Knowledge:
 
     def __init__(self, counts: Counts, recipe: Recipe) -> None:
         self._counts, self._recipe = counts, recipe
-        self._strays = stray_shares(counts)
-        self._has_list = counts.corpus.sum(axis=0) > 0
+        self._has_list = counts.lists.sum(axis=0) > 0
         is_counted = self._has_list | (counts.text.sum(axis=0) > 0)
         self._other_languages = max(1, int(is_counted[_FIRST_OTHER:].sum()))
 
     def facts(self, words: Array) -> Facts:
         counts, recipe = self._counts, self._recipe
-        corpus, text = self._of(words, counts.corpus), self._of(words, counts.text)
-        entries = np.minimum(self._of(words, counts.dictionary)[:, :ROMANSH], 1)
-        in_varieties = self._in_varieties(corpus[:, :ROMANSH], text[:, :ROMANSH], entries)
-        rates = self._mixed(corpus, text)
+        lists, text = self._of(words, counts.lists), self._of(words, counts.text)
+        entries = np.minimum(self._of(words, counts.dictionary)[:, :VARIETY_COUNT], 1)
+        in_varieties = self._in_varieties(
+            lists[:, :VARIETY_COUNT], text[:, :VARIETY_COUNT], entries
+        )
+        rates = self._mixed(lists, text)
         others = rates[:, _FIRST_OTHER:]
         relatives = rates[:, counts.is_relative]
         mean_of_others = others.sum(axis=1) / self._other_languages
 
-        as_name, as_word = self._uses_by_case(words, corpus, entries)
+        as_name, as_word = self._uses_by_case(words, lists, entries)
         capitalised = as_name / np.maximum(as_name + as_word, 1e-12)
         is_german_noun = top(rates[:, counts.capitalises_nouns]) > 2 * as_name
         is_unit, in_name_list = counts.is_unit[words, None], counts.in_name_list[words, None]
@@ -85,9 +85,9 @@ class Knowledge:
             is_known=is_known,
             letters=counts.letters[words, None],
             in_varieties=in_varieties,
-            in_variety_text=text[:, :ROMANSH],
-            listed=np.sign(entries),
-            abroad=np.column_stack([rates[:, ROMANSH:_FIRST_OTHER], mean_of_others]),
+            in_variety_text=text[:, :VARIETY_COUNT],
+            in_dictionary=np.sign(entries),
+            abroad=np.column_stack([rates[:, VARIETY_COUNT:_FIRST_OTHER], mean_of_others]),
             in_best_other=top(others),
             in_relatives=relatives.sum(axis=1, keepdims=True) / max(1, relatives.shape[1]),
             other_languages=np.sign(others).sum(axis=1, keepdims=True),
@@ -102,51 +102,30 @@ class Knowledge:
         from_twins = self._counts.twins[words] @ matrix
         return (matrix[words] + self._recipe.twin_share * from_twins).toarray()
 
-    def _mixed(self, corpus: Array, text: Array) -> Array:
+    def _mixed(self, lists: Array, text: Array) -> Array:
         """One rate per language, from its frequency list, if it has one, and its text."""
         weight = self._recipe.text_weight
-        return np.where(self._has_list, (1 - weight) * corpus + weight * text, text)
+        return np.where(self._has_list, (1 - weight) * lists + weight * text, text)
 
-    def _in_varieties(self, corpus: Array, text: Array, entries: Array) -> Array:
-        """The Romansh lists hold strays from other varieties, so they are cleaned first."""
+    def _in_varieties(self, lists: Array, text: Array, entries: Array) -> Array:
+        """A program sorted the Romansh lists, so a word that the dictionary lacks is doubtful."""
         recipe = self._recipe
-        strays = recipe.stray_margin * corpus @ self._strays
-        cleaned = np.maximum(corpus - strays, _LEAST_LEFT * corpus)
-        cleaned[entries == 0] *= recipe.unlisted_factor
+        cleaned = lists * np.where(entries > 0, 1, recipe.unlisted_factor)
         rates = (1 - recipe.text_weight) * cleaned + recipe.text_weight * text
         return rates + recipe.dictionary_rate * entries
 
-    def _uses_by_case(self, words: Array, corpus: Array, entries: Array) -> tuple[Array, Array]:
+    def _uses_by_case(self, words: Array, lists: Array, entries: Array) -> tuple[Array, Array]:
         """The highest rate with a capital, outside German, and the highest rate without one."""
         counts, per_entry = self._counts, self._recipe.dictionary_rate
-        corpus_upper = self._of(words, counts.corpus_capitalised)
-        upper = self._mixed(corpus_upper, self._of(words, counts.text_capitalised))
-        lower = self._mixed(corpus - corpus_upper, self._of(words, counts.text_lower_case))
+        lists_upper = self._of(words, counts.lists_capitalised)
+        upper = self._mixed(lists_upper, self._of(words, counts.text_capitalised))
+        lower = self._mixed(lists - lists_upper, self._of(words, counts.text_lower_case))
         lower_entry = top(np.minimum(self._of(words, counts.dictionary_lower_case), 1))
         upper_entry = (top(entries) > 0) & (lower_entry == 0)
-        lower[:, :ROMANSH] += per_entry * lower_entry
-        upper[:, :ROMANSH] += per_entry * upper_entry
+        lower[:, :VARIETY_COUNT] += per_entry * lower_entry
+        upper[:, :VARIETY_COUNT] += per_entry * upper_entry
         upper[:, counts.capitalises_nouns] = 0
         return top(upper) + _NAME_LIST_RATE * counts.in_name_list[words, None], top(lower)
-
-
-def stray_shares(counts: Counts) -> Array:
-    """Row a, column b: how much of variety b's frequency list is really text in variety a.
-
-    The lists were sorted by a program. Common words that b's dictionary lacks show its mistakes.
-    """
-    rates = counts.corpus[:, :ROMANSH]
-    common = np.flatnonzero(rates.sum(axis=1) > _COMMON)
-    rates = rates[common].toarray()
-    listed = counts.dictionary[common][:, :ROMANSH].toarray() > 0
-    in_few_dictionaries = listed.sum(axis=1) <= 2
-    shares = np.zeros((ROMANSH, ROMANSH), np.float32)
-    for a, b in permutations(range(ROMANSH), 2):
-        typical_of_a = (rates.argmax(axis=1) == a) & (rates[:, a] > _COMMON) & in_few_dictionaries
-        telling = typical_of_a & listed[:, a] & ~listed[:, b]
-        if telling.any():
-            shares[a, b] = np.median(rates[telling, b] / rates[telling, a])
-    return shares
 
 
 def top(values: Array) -> Array:

@@ -20,7 +20,7 @@ FOLDS = 4
 
 
 class Fold(NamedTuple):
-    examples: pd.DataFrame  # text, language, weight, is_unseen, words
+    examples: pd.DataFrame  # the columns of `Example`, and is_unseen and words
     words: Array  # the numbers of the words that they have
     bags: sparse.csr_array  # a row per example, a column for each of those words
     counted_rows: Array  # True for each row that may describe them

@@ -3,7 +3,7 @@
 import numpy as np
 
 from romansh_id.engine.arrays import Array
-from romansh_id.engine.features import ROMANSH, UNIT, WIDTH
+from romansh_id.engine.features import UNIT, VARIETY_COUNT, WIDTH
 from romansh_id.engine.lookup import phrase_key
 from romansh_id.engine.words import find_words
 
@@ -25,5 +25,5 @@ def greetings() -> tuple[Array, Array]:
     for first, end in zip(words.firsts[:-1], words.firsts[1:], strict=True):
         keys.append(phrase_key(int(words.keys[first]), int(words.keys[end - 1])))
     row = np.zeros(WIDTH, np.int16)
-    row[ROMANSH:-1] = -_VOTE / UNIT
+    row[VARIETY_COUNT:-1] = -_VOTE / UNIT
     return np.array(keys), np.tile(row, (len(keys), 1))

@@ -5,7 +5,7 @@ from scipy import sparse
 from sklearn.feature_extraction.text import HashingVectorizer
 
 from romansh_id.engine.arrays import Array
-from romansh_id.engine.features import MARKS, ROMANSH, Family, Kind
+from romansh_id.engine.features import OTHER_COLUMN, VARIETY_COUNT, Family, Kind
 from romansh_id.training.counts import Counts
 
 STEP = 2  # units
@@ -43,11 +43,15 @@ def group_evidence(groups: sparse.csr_array, counts: Counts) -> Array:
     written = (counts.corpus + counts.text).sign()
     seen = (groups.T @ written).toarray()
     rates = seen / np.maximum(seen.sum(axis=0), 1)
-    others = rates[:, MARKS - 1 :]
+    others = rates[:, OTHER_COLUMN:]
     mean_of_others = others.sum(axis=1) / max(1, others.any(axis=0).sum())
     # A group that no language has speaks for an unknown one.
     rates = np.column_stack(
-        [rates[:, :ROMANSH].mean(axis=1), rates[:, ROMANSH : MARKS - 1], mean_of_others + 1e-6]
+        [
+            rates[:, :VARIETY_COUNT].mean(axis=1),
+            rates[:, VARIETY_COUNT:OTHER_COLUMN],
+            mean_of_others + 1e-6,
+        ]
     )
     logs = np.log(rates + 0.03 * rates.mean(axis=1, keepdims=True) + 1e-7)
     return logs - logs.mean(axis=1, keepdims=True)

@@ -59,21 +59,27 @@ def learn_language(folds: Sequence[Described], variety: svm.Learned, recipe: Rec
     languages = np.where(is_romansh, "romansh", sample.language.map(label_of))
     truth = pd.Index(LANGUAGES).get_indexer(languages)
     rivals = np.arange(len(LANGUAGES)) != truth[:, None]
-    rivals[(sample.language == NO_LANGUAGE).to_numpy(), 1:] = False  # any label but Romansh will do
+    # For code and names any label but Romansh will do, so that is their only rival.
+    has_no_language = (sample.language == NO_LANGUAGE).to_numpy()
+    rivals[has_no_language] = np.equal(LANGUAGES, "romansh")
 
+    is_long_relative = sample.language.isin(RELATIVES) & (sample.words >= recipe.relative_words)
     weight = sample.weight.to_numpy() * np.where(is_romansh, recipe.romansh_weight, 1)
     weight *= np.where(sample.is_unseen, recipe.unseen_weight, 1)
-    weight *= np.where(
-        sample.language.isin(RELATIVES) & (sample.words > 3), recipe.relative_weight, 1
-    )
-    plain_words = [fold.bags @ ~facts.is_name[:, 0] for fold, facts, _ in folds]
-    weight *= np.concatenate(plain_words) > 0  # names alone are `und`, whatever the SVM says
+    weight *= np.where(is_long_relative, recipe.relative_weight, 1)
+    weight *= np.concatenate([_has_more_than_names(described) for described in folds])
     targets = svm.Targets(truth, rivals, weight, sample.words.to_numpy())
     return svm.learn(channels, LANGUAGES, targets, recipe.c)
 
 
 def below_best(scores: Array) -> Array:
     return scores - scores.max(axis=1, keepdims=True)
+
+
+def _has_more_than_names(described: Described) -> Array:
+    """An example of names alone teaches nothing: it is `und`, whatever the SVM says."""
+    is_plain_word = ~described.facts.is_name[:, 0]
+    return described.fold.bags @ is_plain_word > 0
 
 
 def _agreement(described: Described, variety: svm.Learned, recipe: Recipe) -> Array:

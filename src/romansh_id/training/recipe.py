@@ -15,7 +15,6 @@ class Recipe:
     unlisted_factor: float = 0.1  # what is left of a list's rate if the dictionary lacks the word
     dictionary_rate: float = 1e-6  # what a dictionary's entry adds
     twin_share: float = 0.15  # of a word's rate, for its spelling without accents
-    stray_margin: float = 2.0  # strays come in bursts, so more than their expected rate is removed
     least_foreign_rate: float = 2e-6  # a rarer word that Romansh lacks counts as unknown
     text_floor: float = 5e-4  # the training text is small: rates far below this say little
     # A word that is capitalised this often is a name.
@@ -25,7 +24,8 @@ class Recipe:
 
     # The weight of an example in a language that the counts have not seen.
     unseen_weight: float = 1.5
-    relative_weight: float = 3.0  # of a longer example in one of RELATIVES
+    relative_weight: float = 3.0  # of an example in one of RELATIVES
+    relative_words: int = 4  # if it is this long
     # The weight of a Romansh example in "which language?". It trades misses against false hits.
     romansh_weight: float = 0.65
     c: float = 0.1

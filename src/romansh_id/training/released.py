@@ -3,10 +3,12 @@
 The steps, a module each:
 
 1. `counts` and `facts`: what the word lists and the text say about a word.
-2. `channels`: those facts as a few dozen numbers per word and class.
+2. `channels`: those facts as a few dozen numbers per word and class. `letters` adds those for
+   unknown words.
 3. `examples` and `folds`: texts to learn from, each described by counts that never saw it.
 4. `questions` and `svm`: a weight for each channel.
 5. `store`: the weighted channels as one row of scores per word, which is all the engine needs.
+   `greetings` adds a few set phrases.
 """
 
 from dataclasses import dataclass, replace
@@ -20,7 +22,7 @@ from romansh_id.engine.arrays import Array
 from romansh_id.engine.weights import Weights
 from romansh_id.labels import VARIETIES
 from romansh_id.training import letters
-from romansh_id.training.counts import Counter, Counts
+from romansh_id.training.counts import Counts, WordCounter
 from romansh_id.training.facts import Knowledge
 from romansh_id.training.folds import Fold, make_folds
 from romansh_id.training.questions import Described, learn_language, learn_variety
@@ -56,7 +58,7 @@ class Trainer:
     def __init__(self, rows: pd.DataFrame, lexicon: pd.DataFrame) -> None:
         self._rows = rows
         self.vocabulary = Vocabulary()
-        self._counter = Counter(self.vocabulary, rows, lexicon)
+        self._counter = WordCounter(self.vocabulary, rows, lexicon)
         self.folds = make_folds(rows, lexicon, self._counter.languages, self.vocabulary)
         self._letter_groups = letters.letter_groups(self.vocabulary.spellings)
 
@@ -97,8 +99,8 @@ class Trainer:
             nothing = counts.dictionary * 0
             counts = replace(counts, dictionary=nothing, dictionary_lower_case=nothing)
         if not recipe.frequency_lists:
-            nothing = counts.corpus * 0
-            counts = replace(counts, corpus=nothing, corpus_capitalised=nothing)
+            nothing = counts.lists * 0
+            counts = replace(counts, lists=nothing, lists_capitalised=nothing)
         return counts
 
 

@@ -12,7 +12,7 @@ from sklearn.svm import LinearSVC
 
 from romansh_id.corpus.wording import NO_WORD, WORD
 from romansh_id.engine.arrays import Array
-from romansh_id.engine.features import MARKS, UNIT
+from romansh_id.engine.features import CLASS_COUNT, UNIT
 from romansh_id.errors import InputError
 from romansh_id.labels import CLASSES
 from romansh_id.training.released import Trained
@@ -37,8 +37,8 @@ def to_pipeline(trained: Trained) -> Pipeline:
     )
     spellings, rows = _with_curly_apostrophes(trained.spellings, trained.rows)
     taken, first = np.unique(_buckets_of(spellings, whole), return_index=True)
-    table = np.tile(weights.rows[0, :MARKS].astype(np.float32), (buckets, 1))
-    table[taken] = rows[first, :MARKS]
+    table = np.tile(weights.rows[0, :CLASS_COUNT].astype(np.float32), (buckets, 1))
+    table[taken] = rows[first, :CLASS_COUNT]
     table[0] = 0
     table *= UNIT
 

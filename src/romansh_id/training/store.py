@@ -3,7 +3,7 @@
 import numpy as np
 
 from romansh_id.engine.arrays import Array
-from romansh_id.engine.features import FINGERPRINT_BITS, KEY_BITS, NAME_MARK, ROMANSH, UNIT
+from romansh_id.engine.features import FINGERPRINT_BITS, KEY_BITS, NAME_MARK, UNIT, VARIETY_COUNT
 from romansh_id.engine.weights import Temperature, Weights, as_store
 from romansh_id.training import letters
 from romansh_id.training.channels import language_channels, letter_channels, variety_channels
@@ -19,6 +19,13 @@ _LEAST_AGREEMENT = 0.1  # a tiny corpus may teach less, and the varieties would 
 
 
 class Store:
+    """Joins the two SVMs, so that one sum over a text's words answers both questions.
+
+    A variety's column is the score of Romansh, less what the variety trails by times the weight of
+    AGREEMENT. The best variety's sum is then exactly what the language SVM gives Romansh. The
+    varieties keep their order, and their temperature is scaled by the same weight.
+    """
+
     def __init__(self, variety: Learned, language: Learned, recipe: Recipe) -> None:
         self._variety, self._language, self._recipe = variety, language, recipe
         self._agreement = max(language.weights[AGREEMENT], _LEAST_AGREEMENT)
@@ -43,11 +50,11 @@ class Store:
     def weights(self, keys: Array, rows: Array, group_evidence: Array) -> Weights:
         phrase_keys, phrase_rows = greetings()
         keys, rows = np.concatenate([keys, phrase_keys]), np.concatenate([rows, phrase_rows])
-        short_keys, kept = np.unique(keys >> FINGERPRINT_BITS - KEY_BITS, return_index=True)
+        short_keys, kept = np.unique(keys >> (FINGERPRINT_BITS - KEY_BITS), return_index=True)
         distinct, numbers = _distinct(rows[kept])
 
         of_groups = self._language.scores(letter_channels(group_evidence))
-        of_groups = self._by_class(np.zeros((1, ROMANSH)), of_groups)
+        of_groups = self._by_class(np.zeros((1, VARIETY_COUNT)), of_groups)
         priors = self._by_class(self._variety.priors, self._language.priors)[0]
         base, growth, _ = self._variety.temperature
         base = round(base * self._agreement, 4)
@@ -68,11 +75,12 @@ class Store:
             self._variety.scores(variety_channels(facts, self._recipe)),
             self._language.scores(language_channels(facts, self._recipe)),
         )
-        marks = facts.listed @ (1 << np.arange(ROMANSH)) + NAME_MARK * facts.is_name[:, 0]
+        marks = (
+            facts.in_dictionary @ (1 << np.arange(VARIETY_COUNT)) + NAME_MARK * facts.is_name[:, 0]
+        )
         return np.column_stack([_STEP * _in_steps(scores, _STEP), marks]).astype(np.int16)
 
     def _by_class(self, of_variety: Array, of_language: Array) -> Array:
-        """A column per class. A variety has the score of Romansh, less what it trails by."""
         varieties = of_language[:, :1] + self._agreement * below_best(of_variety)
         return np.hstack([varieties, of_language[:, 1:]])
 

@@ -12,6 +12,7 @@ from romansh_id.evaluation.probes.answers import accuracy, called_romansh
 from romansh_id.evaluation.probes.dirt import dirtied
 from romansh_id.evaluation.workspace import Workspace
 from romansh_id.identifier import Identifier
+from romansh_id.labels import NEIGHBOURS
 from romansh_id.training.recipe import Recipe
 from romansh_id.training.released import Trainer
 from romansh_id.workflows.training import released_inputs
@@ -22,7 +23,6 @@ _WITHOUT = {
     "Romansh running text": Recipe(romansh_text=False),
     "counts from `wild`": Recipe(wild_text=False),
     "letter groups": Recipe(letter_groups=False),
-    "cleaning of the frequency lists": Recipe(stray_margin=0),
     "silent names": Recipe(name_share=1),
     "twins without accents": Recipe(twin_share=0),
     "examples in unseen languages": Recipe(unseen_weight=0),
@@ -58,6 +58,7 @@ def _compared(benchmark: Benchmark, recipes: dict[str, Recipe]) -> pd.DataFrame:
     five_words, unaccented = cut(romansh, 5), dirtied(romansh, "accents left out")
     foreign_five_words, wild = cut(foreign, 5), benchmark.table(WILD, "validation")
     one_word = cut(romansh, 1)
+    neighbours = foreign_five_words[foreign_five_words.label.isin(NEIGHBOURS)]
     rows = []
     for name, recipe in ({"as released": Recipe()} | recipes).items():
         model = Identifier(trainer.fit(recipe).weights)
@@ -69,6 +70,7 @@ def _compared(benchmark: Benchmark, recipes: dict[str, Recipe]) -> pd.DataFrame:
             "Missed, 5 words": 1 - called_romansh(model, five_words),
             "False hits, 5 words": called_romansh(model, foreign_five_words),
             "False hits, wild": called_romansh(model, wild),
+            "Neighbours, 5 words": 1 - accuracy(model, neighbours),
             "Overconfidence, 1 word": _overconfidence(model, one_word),
         }
         rows.append({"Model": name} | {kind: percent(rate, 2) for kind, rate in errors.items()})
