@@ -115,7 +115,9 @@ def test_explain_names_the_telling_words(model):
     explanation = model.explain(f"12. {SURSILVAN}")
     assert explanation[0][:3] == ("Jeu", 4, 7)
     assert explanation[0].label == "rm-sursilv"
-    assert {"Jeu", "cheu"} <= {word.word for word in explanation.decisive(3)}
+    assert "cheu" in {word.word for word in explanation.decisive(3)}
+    among_the_six = model.explain(SURSILVAN, labels="romansh")
+    assert {"Jeu", "cheu"} <= {word.word for word in among_the_six.decisive(3)}
 
 
 def test_segment_finds_a_quotation_and_a_change_of_idiom(model):

@@ -8,7 +8,7 @@ from romansh_id import Identifier
 from romansh_id.labels import VARIETIES
 from romansh_id.training import channels, svm
 from romansh_id.training.counts import WordCounter
-from romansh_id.training.facts import Knowledge
+from romansh_id.training.facts import Knowledge, misfiled_shares
 from romansh_id.training.recipe import Recipe
 from romansh_id.training.released import Trainer
 from romansh_id.training.vocabulary import Vocabulary
@@ -48,9 +48,10 @@ def trainer(sample):
     return Trainer(*released_inputs(sample))
 
 
-def test_a_list_is_doubted_where_the_dictionary_lacks_the_word(corpus):
-    rates = facts_of(corpus, "jeu").in_varieties[0]
-    assert rates[PUTER] / rates[SURSILVAN] == pytest.approx(0.1 * 0.1, rel=0.01)
+def test_misfiled_text_in_a_frequency_list_is_measured_and_removed(corpus):
+    assert misfiled_shares(corpus[1])[SURSILVAN, PUTER] == pytest.approx(0.1)
+    cleaned = facts_of(corpus, "jeu").in_varieties[0, PUTER]
+    assert cleaned < facts_of(corpus, "jeu", misfiled_margin=0).in_varieties[0, PUTER] / 10
 
 
 @pytest.mark.parametrize("twin", ["tu", "tue"])

@@ -8,7 +8,7 @@ VARIETY_ODDS = 0.2  # and if Romansh does, so does a variety beside the best var
 # A text's capitalised Romansh words are taken for names if the rest is foreign by this much.
 LEAD_OVER_NAMES = 0.5
 
-STRAY_GAP = 0.75  # how much better a stray word must score in another variety
+STRAY_GAP = 0.78  # how much better a stray word must score in another variety
 
 # What a change of label must gain in score, by what stands between the two words.
 CHANGE_IN_CLAUSE = 2.5

@@ -48,7 +48,9 @@ def read_input(args: Namespace) -> Input:
 
 def _table(source: Source, args: Namespace, is_alone: bool) -> Table:
     if source.suffix in NOT_TEXT:
-        raise InputError(f"{source.name} has no lines or rows: use --document or --sort-into")
+        raise InputError(
+            f"{source.name} has no lines or rows: use --document or --sort-into, or save it as text"
+        )
     if source.is_pipe and not is_alone:
         source.as_file()
     wanted = [args.column] if args.column else []

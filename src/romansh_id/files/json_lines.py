@@ -96,10 +96,16 @@ class JsonLines(Table):
         return list(map(self._object, raw, lines))
 
     def _object(self, text: str, line: int) -> dict[str, Any]:
+        if text.startswith("["):
+            raise InputError(
+                f"{self.name}, line {line} opens a JSON array. Each line must be one object: "
+                "convert it, as with jq -c '.[]'"
+            )
         try:
             record = json.loads(text)
         except (ValueError, RecursionError) as error:
-            reason = f"{getattr(error, 'msg', error)}. Each line must be one object"
+            fault = str(getattr(error, "msg", error)).removesuffix(" at").removesuffix(" starting")
+            reason = f"{fault}. Each line must be one object"
             raise InputError(f"{self.name}, line {line} is not valid JSON: {reason}") from error
         if not isinstance(record, dict):
             raise InputError(f"{self.name}, line {line} is not a JSON object")

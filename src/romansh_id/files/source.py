@@ -17,6 +17,7 @@ from romansh_id.errors import InputError, needs_extra
 
 STANDARD_INPUT = "standard input"
 _BLOCK_BYTES = 1 << 18
+_PACKINGS = {b"\x1f\x8b\x08": ".gz", b"\x28\xb5\x2f": ".zst"}  # by their first bytes
 
 
 def compression_of(path: Path) -> str:
@@ -83,7 +84,13 @@ class Source:
                 stream, faults = zstd().open(file), (zstd().ZstdError, EOFError)
             read = stream.read1 if self.is_pipe else stream.read
             try:
+                is_first = True
                 while block := read(_BLOCK_BYTES):
+                    if is_first and (packing := _PACKINGS.get(block[:3])):
+                        raise InputError(
+                            f"{self.name} is compressed: unpack it, or end its name in {packing}"
+                        )
+                    is_first = False
                     if not block[-1:].isascii():
                         block += stream.read(3)  # the rest of a character that was cut
                     self.progress = file.tell() / size if size else 0.0

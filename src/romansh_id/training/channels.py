@@ -15,6 +15,7 @@ Channels = dict[str, Array]  # by name; each has a row per word and a column per
 
 LANGUAGES = ("romansh", *NEIGHBOURS, OTHER)  # the classes of "which language?"
 _COLUMNS = {"Romansh": slice(0, 1), "neighbours": slice(1, -1), "other": slice(-1, None)}
+_FAR_COMMONER = 50
 _LENDERS = [NEIGHBOURS.index("de"), NEIGHBOURS.index("en")]
 
 
@@ -49,7 +50,7 @@ def language_channels(facts: Facts, recipe: Recipe) -> Channels:
     rarer = shortfall(rate, best, recipe.borrowing)
     high_frequency = np.maximum(frequency(rate) - 1, 0)
     is_loan = top(facts.abroad[:, _LENDERS]) >= best
-    only_romansh = (romansh > 0) & (top(facts.abroad) == 0)
+    only_romansh = romansh > _FAR_COMMONER * top(facts.abroad)
     letters_beyond_six = np.clip(facts.letters - 6, 0, 4)
     best_of_any = np.maximum(best, facts.in_best_other)
 
@@ -63,8 +64,8 @@ def language_channels(facts: Facts, recipe: Recipe) -> Channels:
             "high frequency": high_frequency,
             "frequency, if a dictionary has it": frequency(rate) * top(facts.in_dictionary),
             "known": np.sign(rate),
-            "known nowhere else": only_romansh,
-            "known nowhere else, and long": only_romansh * letters_beyond_six,
+            "hardly known elsewhere": only_romansh,
+            "hardly known elsewhere, and long": only_romansh * letters_beyond_six,
             "known in many other languages": np.log1p(facts.other_languages),
             "known in any language": facts.is_known,
             "often capitalised": facts.capitalised,

@@ -33,7 +33,7 @@ _PER_NEIGHBOUR = Quota(400, 1.0)
 _PER_OTHER_LANGUAGE = Quota(200, 0.3)
 _PER_KIND_WITHOUT_LANGUAGE = Quota(1500, 0.45)  # code, people, places
 _GIBBERISH = Quota(600, 0.2)
-_DICTIONARY_WORDS = Quota(1000, 0.25)
+_DICTIONARY_WORDS = Quota(1000, 0.125)
 
 # By the words in a snippet: how many one sentence gives, and their weight relative to it.
 _ROMANSH_SNIPPETS = {5: Quota(12, 0.5), 3: Quota(20, 0.4), 2: Quota(3, 0.3), 1: Quota(3, 0.02)}

@@ -1,5 +1,6 @@
 """From raw counts to what is known of a word: its rates, its dictionaries, whether it is a name."""
 
+from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,8 @@ from romansh_id.training.counts import Counts
 from romansh_id.training.recipe import Recipe
 
 _FIRST_OTHER = CLASSES.index(OTHER)  # in the counts, a column per language follows from here
+_COMMON = 1e-4
+_LEAST_LEFT = 0.05  # of a rate, once the misfiled text is taken off
 _NAME_LIST_RATE = 1e-5  # what an entry in a list of names counts for
 
 
@@ -58,6 +61,7 @@ class Knowledge:
 
     def __init__(self, counts: Counts, recipe: Recipe) -> None:
         self._counts, self._recipe = counts, recipe
+        self._misfiled = misfiled_shares(counts)
         self._has_list = counts.lists.sum(axis=0) > 0
         is_counted = self._has_list | (counts.text.sum(axis=0) > 0)
         self._other_languages = max(1, int(is_counted[_FIRST_OTHER:].sum()))
@@ -108,9 +112,11 @@ class Knowledge:
         return np.where(self._has_list, (1 - weight) * lists + weight * text, text)
 
     def _in_varieties(self, lists: Array, text: Array, entries: Array) -> Array:
-        """A program sorted the Romansh lists, so a word that the dictionary lacks is doubtful."""
+        """A program sorted the Romansh lists, so each holds some text of other varieties."""
         recipe = self._recipe
-        cleaned = lists * np.where(entries > 0, 1, recipe.unlisted_factor)
+        misfiled = recipe.misfiled_margin * lists @ self._misfiled
+        cleaned = np.maximum(lists - misfiled, _LEAST_LEFT * lists)
+        cleaned *= np.where(entries > 0, 1, recipe.unlisted_factor)
         rates = (1 - recipe.text_weight) * cleaned + recipe.text_weight * text
         return rates + recipe.dictionary_rate * entries
 
@@ -126,6 +132,25 @@ class Knowledge:
         upper[:, :VARIETY_COUNT] += per_entry * upper_entry
         upper[:, counts.capitalises_nouns] = 0
         return top(upper) + _NAME_LIST_RATE * counts.in_name_list[words, None], top(lower)
+
+
+def misfiled_shares(counts: Counts) -> Array:
+    """Row a, column b: how much of variety b's frequency list is really text in variety a.
+
+    Common words that b's dictionary lacks show it.
+    """
+    rates = counts.lists[:, :VARIETY_COUNT]
+    common = np.flatnonzero(rates.sum(axis=1) > _COMMON)
+    rates = rates[common].toarray()
+    in_dictionary = counts.dictionary[common][:, :VARIETY_COUNT].toarray() > 0
+    in_few_dictionaries = in_dictionary.sum(axis=1) <= 2
+    shares = np.zeros((VARIETY_COUNT, VARIETY_COUNT), np.float32)
+    for a, b in permutations(range(VARIETY_COUNT), 2):
+        typical_of_a = (rates.argmax(axis=1) == a) & (rates[:, a] > _COMMON) & in_few_dictionaries
+        telling = typical_of_a & in_dictionary[:, a] & ~in_dictionary[:, b]
+        if telling.any():
+            shares[a, b] = np.median(rates[telling, b] / rates[telling, a])
+    return shares
 
 
 def top(values: Array) -> Array:

@@ -40,7 +40,7 @@ def group_evidence(groups: sparse.csr_array, counts: Counts) -> Array:
 
     A word counts once however common it is, since unknown words are like rare ones.
     """
-    written = (counts.corpus + counts.text).sign()
+    written = (counts.lists + counts.text).sign()
     seen = (groups.T @ written).toarray()
     rates = seen / np.maximum(seen.sum(axis=0), 1)
     others = rates[:, OTHER_COLUMN:]

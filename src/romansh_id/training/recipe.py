@@ -15,6 +15,7 @@ class Recipe:
     unlisted_factor: float = 0.1  # what is left of a list's rate if the dictionary lacks the word
     dictionary_rate: float = 1e-6  # what a dictionary's entry adds
     twin_share: float = 0.15  # of a word's rate, for its spelling without accents
+    misfiled_margin: float = 2.0  # such text comes in bursts, so twice its mean is taken off
     least_foreign_rate: float = 2e-6  # a rarer word that Romansh lacks counts as unknown
     text_floor: float = 5e-4  # the training text is small: rates far below this say little
     # A word that is capitalised this often is a name.

@@ -11,7 +11,7 @@ from romansh_id.workflows.building import build_dataset
 from romansh_id.workflows.evaluating import built_in, save_result
 from romansh_id.workflows.training import train
 
-_NEEDS_DOWNLOADS = "masker"
+_NEED_REAL_DATA = ("masker", "thresholds")
 
 
 def rebuild(project: Path, edition: str) -> None:
@@ -26,6 +26,6 @@ def rebuild(project: Path, edition: str) -> None:
             except ModuleNotFoundError as error:  # some rivals have no wheel for some platforms
                 print(f"Skipped: {error}")
     for name in experiments.EXPERIMENTS:
-        if not (edition == SAMPLE and name == _NEEDS_DOWNLOADS):
+        if not (edition == SAMPLE and name in _NEED_REAL_DATA):
             print(f"Experiment: {name}")
             experiments.run(workspace, name)

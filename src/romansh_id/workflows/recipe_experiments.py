@@ -23,6 +23,7 @@ _WITHOUT = {
     "Romansh running text": Recipe(romansh_text=False),
     "counts from `wild`": Recipe(wild_text=False),
     "letter groups": Recipe(letter_groups=False),
+    "cleaning of the frequency lists": Recipe(misfiled_margin=0),
     "silent names": Recipe(name_share=1),
     "twins without accents": Recipe(twin_share=0),
     "examples in unseen languages": Recipe(unseen_weight=0),
