@@ -150,7 +150,9 @@ def main() -> None:
             "speed-start": start_up(),
             "speed-documents": documents,
             "speed-headline": f"On one core it labels {speed} MB of Romansh sentences a second, "
-            f"{ratio} times as much as CLD2: see [Speed](docs/speed.md).",
+            f"{ratio} times as much as CLD2. On foreign and wild rows the ratio is "
+            f"{batches[-1]['Ratio']}, and one text at a time CLD2 is faster: "
+            "see [Speed](docs/speed.md).",
         }
     )
 

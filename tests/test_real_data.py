@@ -68,7 +68,9 @@ def test_the_licence_file_has_every_notice_that_must_go_with_a_copy(real):
         assert re.search(f"/{name}/.*LICENSE.*\n=+\n", text)
 
 
-@pytest.mark.parametrize(("name", "page"), [("masker", "benchmark"), ("robustness", "probes")])
+@pytest.mark.parametrize(
+    ("name", "page"), [("masker", "benchmark"), ("robustness", "probes"), ("thresholds", "choices")]
+)
 def test_an_experiment_gives_the_manuals_figures(real_project, mirror, name, page):
     done = script(real_project, "release.py", "experiment", name, env={"ROMANSH_ID_MIRROR": mirror})
     for table in done.stdout.strip().split("\n\n"):

@@ -164,6 +164,13 @@ def test_a_cell_s_tags_are_no_text(sort):
     assert texts() == {"rm-sursilv": [NOTICE], "rm-puter": [LETTER]}
 
 
+def test_a_title_above_a_table_is_sorted_too(sort):
+    Path("in").mkdir()
+    Path("in/a.csv").write_text(f"{NOTICE}\n\nid;rm\n1;{GERMAN}\n2;{GERMAN}\n", "utf-8")
+    sort()
+    assert texts() == {"rm-sursilv": [NOTICE]}
+
+
 def test_a_named_column_makes_standard_input_a_table(tmp_path):
     piped = f'id,rm,by\n1,"{LETTER}",{NOTICE}\n'
     run(COMMAND, "--column", "rm", "--sort-into", tmp_path, input=piped)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from functools import cache, lru_cache, partial
+from operator import length_hint
 from pathlib import Path
 from typing import Any
 
@@ -72,12 +73,7 @@ class Identifier:
         each other. With one id per text, only those with the same id do.
         """
         allowed = choices(labels)
-        answers, has_words = [np.empty((0, 2, CLASS_COUNT))], [np.empty(0, bool)]
-        for batch in batches(texts):
-            scored = self._scorer.score(batch, allowed, share_costs())
-            answers.append(self._scorer.answers(scored))
-            has_words.append(scored.has_words)
-        alone = Predictions(allowed, np.concatenate(answers), np.concatenate(has_words))
+        alone = self._each_alone(column_values(texts), allowed)
         is_switch = isinstance(context, bool | np.bool_ | None)
         if is_switch and not context:
             return alone
@@ -116,6 +112,20 @@ class Identifier:
             scored = self._scorer.score(batch, CLASSES, span_costs())
             found += strays_of(batch, scored, self._weights.rows, variety)
         return found
+
+    def _each_alone(self, texts: Iterable[Any], allowed: tuple[str, ...]) -> Predictions:
+        """The answers are written in place: new memory costs more than scoring does."""
+        answers = np.empty((length_hint(texts), 2, CLASS_COUNT))
+        has_words, done = [np.empty(0, bool)], 0
+        for batch in batches(texts):
+            scored = self._scorer.score(batch, allowed, share_costs())
+            end = done + len(batch)
+            if end > len(answers):
+                answers.resize((end, 2, CLASS_COUNT), refcheck=False)
+            answers[done:end] = self._scorer.answers(scored)
+            has_words.append(scored.has_words)
+            done = end
+        return Predictions(allowed, answers[:done], np.concatenate(has_words))
 
     def _predictions(self, scored: Scored, allowed: tuple[str, ...]) -> Predictions:
         return Predictions(allowed, self._scorer.answers(scored), scored.has_words)

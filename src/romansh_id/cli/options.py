@@ -150,12 +150,6 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
         "--column goes with a table, not with a text": args.text and args.column,
         "--sheet goes with a workbook as --input": args.sheet and not has_workbook,
         "--document reads whole files, which have no --column": args.document and args.column,
-        "the word after --context names a column, and a text on its own has no context": (
-            isinstance(args.context, str)
-            and not args.input
-            and " " in args.context
-            and not args.column
-        ),
         "to read standard input, leave out --input": Path("-") in (args.input or []),
         "--context is for rows, not for one text or --document": (
             args.context and (args.text or args.document)

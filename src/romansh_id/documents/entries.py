@@ -78,6 +78,8 @@ def _tables(source: Source, reading: Reading) -> Iterator[list[Entry]]:
 
 
 def _rows(table: Table, name: str, reading: Reading) -> Iterator[list[Entry]]:
+    if not reading.column:
+        yield [Entry(name, name, title) for title in table.titles]
     if reading.column or table.has("text"):
         columns = [table.find(reading.column or "text")]
     else:  # any column may hold Romansh, and so may a first row that is no header

@@ -72,3 +72,6 @@ def _entry(character: str) -> int:
     for letter in reversed(folded):
         entry = entry << LETTER_BITS | ord(letter)
     return entry
+
+
+learn(np.arange(0x100))  # nearly all of any text

@@ -10,7 +10,7 @@ import numpy as np
 from romansh_id.errors import InputError
 
 LONGEST_TEXT = 250_000_000  # characters
-BATCH_CHARACTERS = 1 << 18  # a batch this size stays in the processor's cache
+BATCH_CHARACTERS = 1 << 17  # a batch this size stays in the processor's cache
 _FIRST_BATCH = 256  # texts
 _OVERSIZE = 32  # a batch this many times too large is scored text by text
 _PER_TEXT = 16  # so that empty texts fill a batch too

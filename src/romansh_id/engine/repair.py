@@ -12,10 +12,8 @@ HINTS = re.compile("[\x1b<&ÂÃÄÅâ√\u0300-\u036f]")
 _PADDING = "\u00ad"  # a soft hyphen, which the word splitter passes over
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,9});")
 # UTF-8 read as a one-byte encoding. The second byte of an "à" may have turned into a space.
-_MOJIBAKE = re.compile(
-    r"(?:[ÂÃÄÅ][^\x00-\x7fà-ÿ]|â[^\x00-\x7f]{2}|[√‚][^\x00-\x7f])[^\x00-\x7f]{0,60}"
-    r"|Ã(?<![A-Z]Ã)(?= |$)"
-)
+_MOJIBAKE = re.compile(r"[ÂÃÄÅâ√‚](?:[^\x00-\x7f]{1,60}|(?<=Ã)(?<![A-Z]Ã)(?= |$))")
+_REAL_LETTERS = re.compile(r"[ÂÃÄÅ][à-ÿ]|â[^€‚„\x80-\x9f]")  # as in Finnish "Ää"
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]{0,40}[A-Za-z]")
 _ACCENTED = re.compile(r"[^\u0300-\u036f][\u0300-\u036f]{1,8}")
 _ACCENT = re.compile(r"[\u0300-\u036f]")
@@ -68,6 +66,8 @@ def _blank(match: re.Match[str]) -> str:
 def _decoded_mojibake(garbled: str) -> str:
     if garbled == "Ã":
         return "à"
+    if _REAL_LETTERS.match(garbled) and not HINTS.search(garbled, 1):
+        return garbled
     import ftfy  # slow to import, and clean text never needs it
 
     # ftfy judges by the letters around, so it gets a letter on each side.

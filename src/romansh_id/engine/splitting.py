@@ -155,20 +155,19 @@ def split(codes: Array, text_ends: Array, entries: Array, words: Words) -> None:
 @inlined
 def _silence_repeats(keys: Array, sizes: Array, first: int, end: int) -> None:
     """A word that was just said adds nothing. Three alike, or three lone letters, say nothing."""
+    last = second_last = third_last = IN_OTHER_SCRIPT  # the keys of the words before
     lone_letters = 0
     for word in range(first, end):
-        key = keys[unsigned(word)]
-        if key == IN_OTHER_SCRIPT:
-            lone_letters = 0
-            continue
-        lone_letters = lone_letters + 1 if sizes[unsigned(word)] == 1 else 0
+        key, is_lone = keys[unsigned(word)], sizes[unsigned(word)] == 1
+        is_latin = key != IN_OTHER_SCRIPT
+        lone_letters = (lone_letters + 1) * int(is_lone & is_latin)
         if lone_letters >= 3:
             sizes[word] = sizes[word - 1] = sizes[word - 2] = 0
-        for earlier in range(max(first, word - _REPEAT_WITHIN), word):
-            if keys[unsigned(earlier)] == key:
-                sizes[word] = 0
-                if earlier == word - 2 and keys[word - 1] == key:
-                    sizes[earlier] = 0
+        if is_latin & ((key == last) | (key == second_last) | (key == third_last)):
+            sizes[word] = 0
+            if key == last == second_last:
+                sizes[word - 2] = 0
+        last, second_last, third_last = key, last, second_last
 
 
 @inlined

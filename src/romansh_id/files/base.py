@@ -38,6 +38,7 @@ class Table(ABC):
     columns: list[str]
     suffix: str  # the format in which it is written back
     title_rows = 0  # above the header, and no part of the table
+    titles: Sequence[str] = ()  # the text of those rows
     typed = False  # cells may be other things than strings
     progress = 0.0  # the share of the file that `batches` has read
     hint = ""  # for someone who misses a column

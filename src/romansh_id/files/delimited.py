@@ -37,7 +37,9 @@ class Delimited(Table):
         usual_suffix = ".tsv" if may_be_unquoted else ".csv"
         self.suffix = source.suffix if source.suffix in (".csv", ".tsv") else usual_suffix
         self.quoted = not (may_be_unquoted and self._quotes_are_text())
-        header = next(islice(self._records(self.quoted), self.title_rows, None), None)
+        records = self._records(self.quoted)
+        self.titles = [" ".join(cells) for _, cells, _ in islice(records, self.title_rows)]
+        header = next(records, None)
         self.columns = header[1] if header else []
 
     def is_for_excel(self) -> bool:
@@ -61,7 +63,7 @@ class Delimited(Table):
             rows.append(row)
             raws.append(raw)
             size += len(raw) + width
-            if size >= BATCH_CHARACTERS:
+            if size >= 2 * BATCH_CHARACTERS:
                 self.progress = self.source.progress
                 yield Batch(self.name, numbers, list(zip(*rows, strict=True)), raws)
                 numbers, rows, raws, size = [], [], [], 0

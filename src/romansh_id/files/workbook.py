@@ -28,6 +28,7 @@ class Sheet(Table):
         sample = [list(map(_shown, row)) for row in cells.to_python(nrows=SAMPLE_ROWS)]
         header = header_index(sample)
         self.title_rows = self._top + header
+        self.titles = [" ".join(map(as_string, row)) for row in sample[:header]]
         self.hint = f" on the sheet {self.title!r}{header_hint(self.title_rows)}"
         self.columns = list(map(as_string, sample[header])) if sample else []
         self.has_rows = cells.height > header + 1
