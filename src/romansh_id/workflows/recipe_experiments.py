@@ -5,7 +5,7 @@ from dataclasses import replace
 import pandas as pd
 
 from romansh_id.corpus.benchmark import Benchmark
-from romansh_id.corpus.rows import FOREIGN, VALIDATION, WILD
+from romansh_id.corpus.rows import FOREIGN, TRAIN, VALIDATION, WILD
 from romansh_id.evaluation.figures import percent
 from romansh_id.evaluation.held_out import cut
 from romansh_id.evaluation.probes.answers import accuracy, called_romansh
@@ -13,6 +13,7 @@ from romansh_id.evaluation.probes.dirt import dirtied
 from romansh_id.evaluation.workspace import Workspace
 from romansh_id.identifier import Identifier
 from romansh_id.labels import NEIGHBOURS
+from romansh_id.training.examples import romansh_names
 from romansh_id.training.recipe import Recipe
 from romansh_id.training.released import Trainer
 from romansh_id.workflows.training import released_inputs
@@ -54,12 +55,18 @@ def constants(workspace: Workspace) -> pd.DataFrame:
 
 
 def _compared(benchmark: Benchmark, recipes: dict[str, Recipe]) -> pd.DataFrame:
-    trainer = Trainer(*released_inputs(benchmark))
+    learned, lexicon = released_inputs(benchmark)
+    trainer = Trainer(learned, lexicon)
     romansh, foreign = benchmark.table(*VALIDATION), benchmark.table(FOREIGN, "validation")
     five_words, unaccented = cut(romansh, 5), dirtied(romansh, "accents left out")
     foreign_five_words, wild = cut(foreign, 5), benchmark.table(WILD, "validation")
     one_word = cut(romansh, 1)
     neighbours = foreign_five_words[foreign_five_words.label.isin(NEIGHBOURS)]
+    training = benchmark.table(*TRAIN)
+    more_text = pd.concat([training[~training.id.isin(learned.id)], romansh])
+    names = pd.DataFrame(
+        {"text": romansh_names(more_text.assign(language=more_text.label, kind=""))}
+    )
     rows = []
     for name, recipe in ({"as released": Recipe()} | recipes).items():
         model = Identifier(trainer.fit(recipe).weights)
@@ -67,10 +74,12 @@ def _compared(benchmark: Benchmark, recipes: dict[str, Recipe]) -> pd.DataFrame:
             "Variety": 1 - accuracy(model, romansh, "romansh"),
             "Variety, 5 words": 1 - accuracy(model, five_words, "romansh"),
             "Variety, no accents": 1 - accuracy(model, unaccented, "romansh"),
+            "Variety, more text": 1 - accuracy(model, more_text, "romansh"),
             "Missed": 1 - called_romansh(model, romansh),
             "Missed, 5 words": 1 - called_romansh(model, five_words),
             "False hits, 5 words": called_romansh(model, foreign_five_words),
             "False hits, wild": called_romansh(model, wild),
+            "False hits, names": called_romansh(model, names),
             "Neighbours, 5 words": 1 - accuracy(model, neighbours),
             "Overconfidence, 1 word": _overconfidence(model, one_word),
         }
