@@ -79,7 +79,7 @@ def _compared(benchmark: Benchmark, recipes: dict[str, Recipe]) -> pd.DataFrame:
             "Missed, 5 words": 1 - called_romansh(model, five_words),
             "False hits, 5 words": called_romansh(model, foreign_five_words),
             "False hits, wild": called_romansh(model, wild),
-            "False hits, names": called_romansh(model, names),
+            "False hits, names": called_romansh(model, names) if len(names) else None,
             "Neighbours, 5 words": 1 - accuracy(model, neighbours),
             "Overconfidence, 1 word": _overconfidence(model, one_word),
         }
