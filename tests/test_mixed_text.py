@@ -19,7 +19,7 @@ def about(characters, label):
 
 @pytest.mark.parametrize(
     ("majority", "minority"),
-    itertools.permutations(["rm-sursilv", "rm-puter", "rm-vallader", "de", "fr"], 2),
+    list(itertools.permutations(["rm-sursilv", "rm-puter", "rm-vallader", "de", "fr"], 2)),
 )
 def test_a_mixed_text_gets_its_majority_and_its_shares(majority, minority):
     greater, lesser = about(400, majority), about(200, minority)
