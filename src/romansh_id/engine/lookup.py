@@ -9,8 +9,9 @@ from romansh_id.engine.compiling import inlined, unsigned
 from romansh_id.engine.features import FINGERPRINT_BITS, KEY_BITS, ROW_BITS
 from romansh_id.engine.splitting import fingerprint
 
-_SHELF_BITS = 19
-_SURE_STEPS = 4  # taken along a shelf without a branch; few shelves are longer
+_SHELF_BITS = 20
+_BLOCK = 1 << 14  # shelves filled at once, which keeps the memory for loading small
+_SURE_STEPS = 2  # taken along a shelf without a branch; few shelves are longer
 
 
 class Index(NamedTuple):
@@ -21,9 +22,12 @@ class Index(NamedTuple):
 
     @classmethod
     def of(cls, store: Array) -> "Index":
-        prefixes = np.arange(1 << _SHELF_BITS, dtype=np.int64)
-        shelves = np.searchsorted(store, prefixes << KEY_BITS + ROW_BITS - _SHELF_BITS)
-        return cls(store, shelves.astype(np.uint32))
+        shelves = np.empty(1 << _SHELF_BITS, np.uint32)
+        for start in range(0, len(shelves), _BLOCK):
+            prefixes = np.arange(start, start + _BLOCK, dtype=np.int64)
+            lowest_items = prefixes << (KEY_BITS + ROW_BITS - _SHELF_BITS)
+            shelves[start : start + _BLOCK] = np.searchsorted(store, lowest_items)
+        return cls(store, shelves)
 
 
 def look_up(keys: Array, index: Index, stored_rows: Array, numbers: Array, rows: Array) -> None:
