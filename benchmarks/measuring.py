@@ -40,7 +40,7 @@ def median_of_three(command: list[str]) -> Usage:
 
 
 def in_fresh_process(function: Callable[..., Any], *arguments: Any) -> Any:
-    """Text that a process has seen before would flatter the word cache."""
+    """Text that a process has seen before would find its words in the processor's cache."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(function, *arguments).result()
 

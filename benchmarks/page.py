@@ -15,6 +15,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from measuring import PROJECT
 from playwright.sync_api import Page, sync_playwright
 
 from romansh_id.demo.answer import LONGEST_IN_A_BROWSER
@@ -22,7 +23,6 @@ from romansh_id.evaluation.workspace import Workspace
 from romansh_id.release import markdown
 from romansh_id.release.page import write_page
 
-PROJECT = Path(__file__).resolve().parents[1]
 PARAGRAPHS, WORDS = 100, 100
 
 # Paste a text. Give the milliseconds until its answer is in a frame, and the longest frame.

@@ -13,7 +13,7 @@ from itertools import cycle
 from pathlib import Path
 
 import pandas as pd
-from measuring import measure
+from measuring import COMMAND, PROJECT, measure
 from mixing import Document, Mixer
 from saving import SAVERS, save
 
@@ -28,8 +28,6 @@ from romansh_id.identifier import embedded
 from romansh_id.labels import NAMES, VARIETIES
 from romansh_id.release import markdown
 
-PROJECT = Path(__file__).resolve().parents[1]
-COMMAND = str(Path(sys.executable).with_name("romansh-id"))
 Truth = dict[str, Document]  # by path
 
 

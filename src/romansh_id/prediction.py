@@ -9,13 +9,13 @@ import numpy as np
 
 from romansh_id import thresholds
 from romansh_id.engine.arrays import Array
-from romansh_id.engine.features import VARIETY_COUNT
+from romansh_id.engine.features import OTHER_COLUMN, VARIETY_COUNT
 from romansh_id.engine.probabilities import PROBABILITIES, SHARES
-from romansh_id.labels import CLASSES, OTHER, UNDETERMINED, VARIETIES, parse_labels
+from romansh_id.labels import CLASSES, UNDETERMINED, VARIETIES, parse_labels
 
 # Of the Romansh share. A related language can look like Romansh and `other` by turns.
 _MOST_OTHER = 0.25
-_LABELS = np.array([*CLASSES, OTHER, UNDETERMINED], object)
+_LABELS = np.array([*CLASSES, UNDETERMINED], object)
 
 
 @dataclass(slots=True)
@@ -102,7 +102,7 @@ class Predictions(Sequence[Prediction]):
         """The probability that the Romansh of a text is Romansh; 0 unless that is most of it."""
         shares = self.answers[:, SHARES]
         share = np.where(shares.any(axis=1), shares[:, :VARIETY_COUNT].sum(axis=1), 1.0)
-        has_little_other = shares[:, CLASSES.index(OTHER)] < _MOST_OTHER * share
+        has_little_other = shares[:, OTHER_COLUMN] < _MOST_OTHER * share
         is_most = (share > 0.5) & has_little_other
         certainties = np.minimum(self.romansh_probabilities / np.maximum(share, 0.5), 1.0)
         return np.where(is_most, certainties, 0.0)

@@ -141,6 +141,7 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     text = " ".join(args.text)
     names_files = args.text and (_names_a_file(text) or all(map(_names_a_file, args.text)))
     has_workbook = any(suffix_of(path) in WORKBOOKS for path in args.input or [])
+    unused_by_sorting = _beside_sorting(parser, args)
     problems = {
         "give a text or --input, not both": args.text and args.input,
         f"{text} looks like a file or folder: read it with --input": names_files,
@@ -160,9 +161,7 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
         "--revision goes with --model": args.revision and not args.model,
         "--json prints; for a file, name it .jsonl": args.json and not writes_json(args),
         "--bare goes with --keep": args.bare and not args.keep,
-        f"--sort-into does not go with {_beside_sorting(parser, args)}": (
-            args.sort_into and _beside_sorting(parser, args)
-        ),
+        f"--sort-into does not go with {unused_by_sorting}": (args.sort_into and unused_by_sorting),
         "--top must be 1 or more": args.top < 1,
         "--min-confidence must be from 0 to 1": not 0 <= args.min_confidence <= 1,
     }

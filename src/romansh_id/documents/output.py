@@ -15,6 +15,7 @@ from romansh_id.documents.splitting import OPEN, count_words
 from romansh_id.errors import InputError
 from romansh_id.labels import VARIETIES
 from romansh_id.storage.atomic import write_json
+from romansh_id.storage.checksum import sha256_of
 from romansh_id.storage.versioned import read_versioned
 
 FORMAT = 1
@@ -69,7 +70,7 @@ class Corpus:
         with tempfile.TemporaryDirectory(prefix=".draft-", dir=self.folder) as name:
             drafts = Path(name)
             words = self._write(drafts)
-            new = list(map(_checksum, drafts.iterdir()))
+            new = list(map(sha256_of, drafts.iterdir()))
             # The old files stay listed, in case this run is killed before it has replaced them.
             manifest = {"format": FORMAT, "sha256": sorted({*self._own_checksums(), *new})}
             write_json(self.folder / MANIFEST, manifest)
@@ -115,15 +116,10 @@ class Corpus:
         found = []
         for path in (self.folder / name for name in FILES.values()):
             if os.path.lexists(path):
-                found.append(_checksum(path) if path.is_file() else "")
+                found.append(sha256_of(path) if path.is_file() else "")
                 if found[-1] not in written:
                     raise InputError(
                         f"{path} was not written by romansh-id, or has been changed since: "
                         "move it away, or sort into another folder"
                     )
         return found
-
-
-def _checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -20,6 +20,7 @@ DIGIT = 12
 OTHER_SCRIPT = 13  # a letter that is not Latin
 INVISIBLE = 14  # a soft hyphen or an accent: part of the word around it
 LETTER_BITS = 21
+LETTER_MASK = (1 << LETTER_BITS) - 1
 
 _KINDS = {
     "\n\r\v\f\x85\u2028\u2029": LINE_BREAK,

@@ -18,7 +18,6 @@ GAP_BITS = 7
 CAPITALISED = 8  # one more bit there, for the word itself
 IN_OTHER_SCRIPT = -1  # the key of every such word
 
-_LETTER_MASK = (1 << kinds.LETTER_BITS) - 1
 _APOSTROPHE, _FULL_STOP = ord("'"), ord(".")
 _REPEAT_WITHIN = 3  # words
 _LONGEST_REFRAIN = 16  # words
@@ -52,7 +51,7 @@ def _next_visible(codes: Array, entries: Array, at: int) -> int:
 def _is_capital(codes: Array, entries: Array, at: int) -> bool:
     """Whether a letter stands here that comes before its folded form, as "A" does before "a"."""
     code = codes[unsigned(at)]
-    return bool(entries[code] > kinds.INVISIBLE and code < entries[code] & _LETTER_MASK)
+    return bool(entries[code] > kinds.INVISIBLE and code < entries[code] & kinds.LETTER_MASK)
 
 
 @inlined
@@ -104,7 +103,7 @@ def split(codes: Array, text_ends: Array, entries: Array, words: Words) -> None:
                 capital = CAPITALISED * int(_is_capital(codes, entries, at))
                 while entry >= kinds.INVISIBLE:
                     while entry > kinds.INVISIBLE:
-                        key = fingerprint(key, entry & _LETTER_MASK)
+                        key = fingerprint(key, entry & kinds.LETTER_MASK)
                         size += 1
                         entry >>= kinds.LETTER_BITS
                     at += 1

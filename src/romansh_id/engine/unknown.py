@@ -23,7 +23,6 @@ from romansh_id.engine.splitting import IN_OTHER_SCRIPT, Words, fingerprint
 _LONGEST_WORD = 120  # letters; any more are not looked at
 _MOST_WORDS_IN_GREETING = 3
 _WHOLE, _START, _END = int(Kind.WHOLE), int(Kind.START), int(Kind.END)
-_LETTER_MASK = (1 << kinds.LETTER_BITS) - 1
 _APOSTROPHE = ord("'")
 _LOWEST_SCORE = -30_000  # within 16 bits
 _OTHER_SCRIPT_VOTE = round(0.4 / UNIT)  # for `other`, per letter
@@ -104,7 +103,7 @@ def _spell(
         if entry == kinds.APOSTROPHE:
             entry = _APOSTROPHE
         while entry > kinds.INVISIBLE and length < _LONGEST_WORD:
-            letter = entry & _LETTER_MASK
+            letter = entry & kinds.LETTER_MASK
             entry >>= kinds.LETTER_BITS
             alike, before = alike + 1 if letter == before else 1, letter
             if alike < 3:

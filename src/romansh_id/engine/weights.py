@@ -4,7 +4,6 @@ The store has no words, only their fingerprints. On disk the sorted keys are kep
 between them, and all wide numbers byte by byte, which compresses to a third.
 """
 
-import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,6 +24,7 @@ from romansh_id.engine.features import (
 from romansh_id.errors import InputError
 from romansh_id.labels import CLASSES
 from romansh_id.storage.atomic import write_json
+from romansh_id.storage.checksum import sha256_of
 from romansh_id.storage.versioned import read_versioned
 
 # Raise this when a stored model would be read differently, and keep reading the older formats.
@@ -173,9 +173,5 @@ def read_config(folder: Path) -> dict[str, Any]:
 
 
 def checksums(folder: Path) -> dict[str, str]:
-    found = {}
-    for name in (WEIGHTS, SKOPS):
-        if (folder / name).is_file():
-            with (folder / name).open("rb") as file:
-                found[name] = hashlib.file_digest(file, "sha256").hexdigest()
-    return found
+    names = [name for name in (WEIGHTS, SKOPS) if (folder / name).is_file()]
+    return {name: sha256_of(folder / name) for name in names}

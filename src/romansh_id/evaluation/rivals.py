@@ -24,12 +24,6 @@ def _classifier(model: str) -> Any:
     return RomanshIdiomClassifier(model=model)
 
 
-def idiom_classifier(model: str) -> Callable[[list[str]], list[str]]:
-    """Its default call and nothing else, for timing."""
-    classifier = _classifier(model)
-    return lambda texts: list(map(classifier.predict, texts))
-
-
 def idiom_classifier_system(model: str) -> Predictor:
     """Its Romansh score is the log-odds of the six varieties together, by its own softmax."""
     classifier = _classifier(model)

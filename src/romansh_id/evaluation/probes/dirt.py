@@ -9,7 +9,7 @@ import pandas as pd
 
 from romansh_id.evaluation.probes.answers import accuracy
 from romansh_id.identifier import Identifier
-from romansh_id.text import without_accents
+from romansh_id.text import without_accents, without_umlauts
 
 Dirt = Callable[[str, random.Random], str]
 
@@ -20,7 +20,6 @@ _TAGS = (
 )
 _ALPHABETS = ("αβγδεζηθικλμνξοπρστυφχψω", "абвгдежзиклмнопрстуфхцчшыэюя")
 _QUOTED_WORDS = 4
-_TYPED_UMLAUTS = str.maketrans({"ü": "ue", "ö": "oe", "ä": "ae", "Ü": "Ue", "Ö": "Oe", "Ä": "Ae"})
 _LAST_VOWEL = re.compile(r"[aeiouàèìòùéöü](?=[^aeiouàèìòùéöü]*$)")
 
 
@@ -71,7 +70,7 @@ DIRT: dict[str, Dirt] = {
     "mojibake": _mojibake,
     "quoted Greek or Cyrillic": _quoted_script,
     "lengthened letters": _lengthened,
-    "ue for ü": lambda text, _: text.translate(_TYPED_UMLAUTS),
+    "ue for ü": lambda text, _: without_umlauts(text),
     "accents left out": lambda text, _: without_accents(text),
     "capitals": lambda text, _: text.upper(),
 }
