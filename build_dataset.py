@@ -6,10 +6,10 @@ from pathlib import Path
 from romansh_id.errors import needs_extra, reported
 
 with reported(), needs_extra("train"):
-    from romansh_id.corpus.editions import EDITIONS, Request
-    from romansh_id.corpus.ner import SWISSBERT
-    from romansh_id.evaluation.workspace import Workspace
-    from romansh_id.workflows.building import build_dataset
+    from romansh_id.kit.benchmark.editions import EDITIONS, Request
+    from romansh_id.kit.benchmark.ner import SWISSBERT
+    from romansh_id.kit.evaluation.workspace import Workspace
+    from romansh_id.kit.workflows.building import build_dataset
 
 PAPER_SOURCES = {"pledari_grond", "rtr", "telesguard", "quotidiana", "mediomatix"}
 

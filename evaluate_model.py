@@ -6,9 +6,9 @@ from pathlib import Path
 from romansh_id.errors import needs_extra, reported
 
 with reported(), needs_extra("train"):
-    from romansh_id.evaluation.systems import SYSTEMS
-    from romansh_id.evaluation.workspace import Workspace
-    from romansh_id.workflows.evaluating import evaluate
+    from romansh_id.kit.evaluation.systems import SYSTEMS
+    from romansh_id.kit.evaluation.workspace import Workspace
+    from romansh_id.kit.workflows.evaluating import evaluate
 
 
 def main() -> None:

@@ -6,13 +6,13 @@ from pathlib import Path
 from romansh_id.errors import needs_extra, reported
 
 with reported(), needs_extra("train"):
-    from romansh_id.evaluation.workspace import Workspace
-    from romansh_id.release.manual import refresh
-    from romansh_id.release.page import write_page
-    from romansh_id.release.publishing import publish
-    from romansh_id.workflows import experiments
-    from romansh_id.workflows.rebuild import rebuild
-    from romansh_id.workflows.training import rescore
+    from romansh_id.kit.evaluation.workspace import Workspace
+    from romansh_id.kit.release.manual import refresh
+    from romansh_id.kit.release.page import write_page
+    from romansh_id.kit.release.publishing import publish
+    from romansh_id.kit.workflows import experiments
+    from romansh_id.kit.workflows.rebuild import rebuild
+    from romansh_id.kit.workflows.training import rescore
 
 
 def main() -> None:

@@ -6,8 +6,8 @@ from pathlib import Path
 from romansh_id.errors import needs_extra, reported
 
 with reported(), needs_extra("train"):
-    from romansh_id.evaluation.workspace import Workspace
-    from romansh_id.workflows.training import RECIPES, train
+    from romansh_id.kit.evaluation.workspace import Workspace
+    from romansh_id.kit.workflows.training import RECIPES, train
 
 
 def main() -> None:

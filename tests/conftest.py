@@ -74,7 +74,7 @@ def sample_project(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def sample(sample_project):
-    from romansh_id.corpus.benchmark import Benchmark
+    from romansh_id.kit.benchmark.stored import Benchmark
 
     return Benchmark(sample_project / "build" / "sample" / "dataset")
 
@@ -82,8 +82,8 @@ def sample(sample_project):
 @pytest.fixture(scope="session")
 def open_project(tmp_path_factory):
     """A clone with a whole release, made of the sample's rows."""
-    from romansh_id.evaluation.workspace import Workspace
-    from romansh_id.workflows.training import train
+    from romansh_id.kit.evaluation.workspace import Workspace
+    from romansh_id.kit.workflows.training import train
 
     workspace = Workspace.for_edition(copy_of_project(tmp_path_factory.mktemp("open")), "open")
     build_as_open(workspace)
@@ -94,7 +94,7 @@ def open_project(tmp_path_factory):
 @pytest.fixture
 def copy(open_project, tmp_path):
     """The workspace of such a clone, for a test to change."""
-    from romansh_id.evaluation.workspace import Workspace
+    from romansh_id.kit.evaluation.workspace import Workspace
 
     return Workspace.for_edition(shutil.copytree(open_project, tmp_path / "copy"), "open")
 

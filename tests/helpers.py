@@ -102,8 +102,8 @@ def running_demo(app, scratch, python=sys.executable, env=None):
 
 def build_as_open(workspace, **options):
     """The sample's rows under the name of the edition that is released."""
-    from romansh_id.corpus import editions
-    from romansh_id.workflows.building import build_dataset
+    from romansh_id.kit.benchmark import editions
+    from romansh_id.kit.workflows.building import build_dataset
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(editions.EDITIONS, "open", editions.EDITIONS["sample"])

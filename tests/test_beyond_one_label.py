@@ -8,7 +8,7 @@ import pytest
 from helpers import GERMAN, PROJECT, PUTER, SURMIRAN, SURSILVAN, VALLADER
 
 from romansh_id import Identifier, InputError, context, identify, identify_many
-from romansh_id.corpus.sources import sample
+from romansh_id.kit.benchmark.sources import sample
 from romansh_id.labels import CLASSES
 
 EITHER = "üna bella baselgia"  # Puter or Vallader

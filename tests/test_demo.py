@@ -28,9 +28,9 @@ from helpers import (
 )
 from playwright.sync_api import expect
 
-from romansh_id.corpus.benchmark import Benchmark
 from romansh_id.demo.scoring import scoring_form
 from romansh_id.demo.text_box import examples
+from romansh_id.kit.benchmark.stored import Benchmark
 
 CARD, CARDS_ADDRESS = PROJECT / "space" / "README.md", "http://127.0.0.1:7860"
 TABLE = f"id;phrase\n007;{PUTER}\n008;{GERMAN}\n".encode("cp1252")

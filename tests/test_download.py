@@ -6,8 +6,8 @@ import pytest
 from helpers import free_port, script, serving
 
 from romansh_id import InputError
-from romansh_id.corpus import download
-from romansh_id.corpus.download import Pin, Upstream
+from romansh_id.kit.benchmark import download
+from romansh_id.kit.benchmark.download import Pin, Upstream
 
 CONTENT = b"bun di\n"
 PIN = Pin("test", "rm", hashlib.sha256(CONTENT).hexdigest(), "owner/repo/commit/file.txt")

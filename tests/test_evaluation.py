@@ -10,15 +10,15 @@ from scipy import stats
 from sklearn import metrics
 
 from romansh_id import InputError
-from romansh_id.corpus.editions import Request
-from romansh_id.evaluation import results
-from romansh_id.evaluation.metric import LABELS, VarietyMetric
-from romansh_id.evaluation.significance import intervals, paired_p_value
-from romansh_id.evaluation.systems import SYSTEMS
-from romansh_id.evaluation.workspace import Workspace
+from romansh_id.kit.benchmark.editions import Request
+from romansh_id.kit.evaluation import results
+from romansh_id.kit.evaluation.metric import LABELS, VarietyMetric
+from romansh_id.kit.evaluation.significance import intervals, paired_p_value
+from romansh_id.kit.evaluation.systems import SYSTEMS
+from romansh_id.kit.evaluation.workspace import Workspace
+from romansh_id.kit.workflows.building import build_dataset
+from romansh_id.kit.workflows.evaluating import built_in, evaluate
 from romansh_id.labels import VARIETIES
-from romansh_id.workflows.building import build_dataset
-from romansh_id.workflows.evaluating import built_in, evaluate
 
 
 @pytest.fixture

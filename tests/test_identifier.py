@@ -12,9 +12,9 @@ import pytest
 from helpers import GERMAN, PROJECT, PUTER, SURMIRAN, SURSILVAN, VALLADER, run
 
 from romansh_id import Identifier, InputError, identify, identify_many
-from romansh_id.corpus.sources import sample
 from romansh_id.engine import inputs
 from romansh_id.engine.weights import EMBEDDED
+from romansh_id.kit.benchmark.sources import sample
 from romansh_id.labels import CLASSES, label_of
 
 MIXED = [SURSILVAN, None, GERMAN]

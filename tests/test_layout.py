@@ -14,11 +14,16 @@ def documented_order():
     page = (PROJECT / "docs" / "architecture.md").read_text("utf-8")
     table = re.search(r"^\| Modules .*?\n\n", page, re.M | re.S)[0]
     cells = [row.split("|")[1] for row in table.strip().splitlines()]
-    return re.findall(r"`(\w+)/?`", " ".join(cells))
+    return re.findall(r"`((?:kit/)?\w+)/?`", " ".join(cells))
+
+
+def room_of(parts):
+    """Each folder of the kit is a room of its own."""
+    return "/".join(parts[: 2 if parts[0] == "kit" else 1])
 
 
 def room(path):
-    return path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+    return room_of(path.relative_to(PACKAGE).with_suffix("").parts)
 
 
 def imported_rooms(path):
@@ -29,11 +34,13 @@ def imported_rooms(path):
             names = [alias.name for alias in node.names]
         else:
             continue
-        yield from (name.split(".")[1] for name in names if name.startswith("romansh_id."))
+        own = [name.split(".")[1:] for name in names if name.startswith("romansh_id.")]
+        yield from map(room_of, own)
 
 
 def test_the_page_lists_the_whole_tree():
-    assert set(documented_order()) == {room(path) for path in PACKAGE.rglob("*.py")} - {"__init__"}
+    rooms = {room(path) for path in PACKAGE.rglob("*.py")}
+    assert set(documented_order()) == rooms - {"__init__", "kit/__init__"}
 
 
 @pytest.mark.parametrize("name", documented_order())

@@ -1,6 +1,6 @@
 import pytest
 
-from romansh_id.corpus.licences import is_non_commercial, is_restricted
+from romansh_id.kit.benchmark.licences import is_non_commercial, is_restricted
 
 
 @pytest.mark.parametrize(

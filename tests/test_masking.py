@@ -4,10 +4,10 @@ import pandas as pd
 import pytest
 
 from romansh_id import InputError
-from romansh_id.corpus.masking import LexiconMasker, mask
-from romansh_id.corpus.ner import ModelMasker
-from romansh_id.corpus.rows import Entry
-from romansh_id.evaluation.masker_quality import estimate
+from romansh_id.kit.benchmark.masking import LexiconMasker, mask
+from romansh_id.kit.benchmark.ner import ModelMasker
+from romansh_id.kit.benchmark.rows import Entry
+from romansh_id.kit.evaluation.masker_quality import estimate
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,7 @@ import pytest
 from helpers import GERMAN, SURSILVAN
 
 from romansh_id import identify
-from romansh_id.corpus.sources import sample
+from romansh_id.kit.benchmark.sources import sample
 
 PROSE = {}
 for row in sample.read():

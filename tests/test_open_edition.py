@@ -9,12 +9,12 @@ from zipfile import ZipFile
 import openpyxl
 import pytest
 
-from romansh_id.corpus import download, licences
-from romansh_id.corpus.assembly import assemble
-from romansh_id.corpus.download import Pin, Upstream
-from romansh_id.corpus.editions import Request
-from romansh_id.corpus.rows import TEST_A, TEST_B, TEST_C, TEST_D, TRAIN, VALIDATION, Entry
-from romansh_id.corpus.sources import (
+from romansh_id.kit.benchmark import download, licences
+from romansh_id.kit.benchmark.assembly import assemble
+from romansh_id.kit.benchmark.download import Pin, Upstream
+from romansh_id.kit.benchmark.editions import Request
+from romansh_id.kit.benchmark.rows import TEST_A, TEST_B, TEST_C, TEST_D, TRAIN, VALIDATION, Entry
+from romansh_id.kit.benchmark.sources import (
     faker_names,
     geonames,
     hunspell,

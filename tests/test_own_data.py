@@ -8,9 +8,9 @@ import pytest
 from helpers import COMMAND, PROJECT, PUTER, build_as_open, code_blocks, contents, run
 
 from romansh_id import Identifier, InputError
-from romansh_id.evaluation.learned import LEARNED
-from romansh_id.workflows.evaluating import evaluate
-from romansh_id.workflows.training import rescore, train
+from romansh_id.kit.evaluation.learned import LEARNED
+from romansh_id.kit.workflows.evaluating import evaluate
+from romansh_id.kit.workflows.training import rescore, train
 
 TEXTS = ["Grazcha fich per tuot.", "Il bap ho vis ün utschè.", "Nus giains a chesa."]
 

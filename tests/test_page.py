@@ -12,9 +12,9 @@ from huggingface_hub import SpaceCard
 from playwright.sync_api import expect
 
 from romansh_id import InputError
-from romansh_id.evaluation.workspace import Workspace
-from romansh_id.release import page as writer
-from romansh_id.release import page_runtime
+from romansh_id.kit.evaluation.workspace import Workspace
+from romansh_id.kit.release import page as writer
+from romansh_id.kit.release import page_runtime
 
 WORKSPACE = Workspace.for_edition(PROJECT, "open")
 OLD_MODEL = PROJECT / "tests" / "stored" / "format-1" / "model"

@@ -8,11 +8,11 @@ import pytest
 import yaml
 
 from romansh_id import InputError
-from romansh_id.corpus import editions
-from romansh_id.corpus.assembly import assemble
-from romansh_id.corpus.cleaning import clean
-from romansh_id.corpus.editions import Request
-from romansh_id.corpus.sources import pledari_grond, rtr, telesguard
+from romansh_id.kit.benchmark import editions
+from romansh_id.kit.benchmark.assembly import assemble
+from romansh_id.kit.benchmark.cleaning import clean
+from romansh_id.kit.benchmark.editions import Request
+from romansh_id.kit.benchmark.sources import pledari_grond, rtr, telesguard
 from romansh_id.labels import VARIETIES
 
 EXPORTS = ["sursilvan", "sutsilvan", "surmiran", "puter", "vallader", "rumantschgrischun"]

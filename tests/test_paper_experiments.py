@@ -5,10 +5,10 @@ import shutil
 import pytest
 from sklearn.metrics import f1_score
 
-from romansh_id.evaluation.workspace import Workspace
+from romansh_id.kit.evaluation.workspace import Workspace
+from romansh_id.kit.training import paper
+from romansh_id.kit.workflows import paper_experiments
 from romansh_id.labels import VARIETIES
-from romansh_id.training import paper
-from romansh_id.workflows import paper_experiments
 
 
 @pytest.fixture

@@ -10,9 +10,9 @@ import pytest
 from helpers import PROJECT, PUTER
 
 from romansh_id import Identifier
-from romansh_id.corpus.rows import Entry
-from romansh_id.evaluation.held_out import romansh_test_rows
-from romansh_id.evaluation.probes import answers, context, dirt, mixtures, strays
+from romansh_id.kit.benchmark.rows import Entry
+from romansh_id.kit.evaluation.held_out import romansh_test_rows
+from romansh_id.kit.evaluation.probes import answers, context, dirt, mixtures, strays
 from romansh_id.labels import CLASSES, VARIETIES
 
 PARALLEL = pd.DataFrame(

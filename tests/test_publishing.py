@@ -25,10 +25,10 @@ from huggingface_hub import DatasetCard, ModelCard, SpaceCard, constants
 from stand_in_hub import TOKEN, commit_of, hub
 
 from romansh_id import InputError
-from romansh_id.evaluation.workspace import Workspace
-from romansh_id.release import page
-from romansh_id.release.publishing import publish
-from romansh_id.workflows.training import train
+from romansh_id.kit.evaluation.workspace import Workspace
+from romansh_id.kit.release import page
+from romansh_id.kit.release.publishing import publish
+from romansh_id.kit.workflows.training import train
 
 DATASET, MODEL, PAGE, SPACE = (
     ("dataset", "me/romansh-id-benchmark"),

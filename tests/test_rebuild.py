@@ -4,9 +4,9 @@ from importlib.util import find_spec
 
 from helpers import PROJECT, contents, script
 
-from romansh_id.evaluation.systems import SYSTEMS
-from romansh_id.evaluation.workspace import Workspace
-from romansh_id.workflows.experiments import EXPERIMENTS
+from romansh_id.kit.evaluation.systems import SYSTEMS
+from romansh_id.kit.evaluation.workspace import Workspace
+from romansh_id.kit.workflows.experiments import EXPERIMENTS
 
 
 def test_a_rebuild_scores_every_system_runs_every_experiment_and_leaves_the_release(clone):

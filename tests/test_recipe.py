@@ -5,14 +5,14 @@ import pandas as pd
 import pytest
 
 from romansh_id import Identifier
+from romansh_id.kit.training import channels, svm
+from romansh_id.kit.training.counts import WordCounter
+from romansh_id.kit.training.facts import Knowledge, misfiled_shares
+from romansh_id.kit.training.recipe import Recipe
+from romansh_id.kit.training.released import Trainer
+from romansh_id.kit.training.vocabulary import Vocabulary
+from romansh_id.kit.workflows.training import released_inputs
 from romansh_id.labels import VARIETIES
-from romansh_id.training import channels, svm
-from romansh_id.training.counts import WordCounter
-from romansh_id.training.facts import Knowledge, misfiled_shares
-from romansh_id.training.recipe import Recipe
-from romansh_id.training.released import Trainer
-from romansh_id.training.vocabulary import Vocabulary
-from romansh_id.workflows.training import released_inputs
 
 SURSILVAN, PUTER, VALLADER = map(VARIETIES.index, ["rm-sursilv", "rm-puter", "rm-vallader"])
 LEXICON = pd.DataFrame(

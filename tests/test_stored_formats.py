@@ -12,9 +12,9 @@ import pytest
 from helpers import PROJECT
 
 from romansh_id import Identifier
-from romansh_id.corpus.benchmark import Benchmark
-from romansh_id.evaluation import results
-from romansh_id.evaluation.workspace import Workspace
+from romansh_id.kit.benchmark.stored import Benchmark
+from romansh_id.kit.evaluation import results
+from romansh_id.kit.evaluation.workspace import Workspace
 
 STORED = PROJECT / "tests" / "stored" / "format-1"
 

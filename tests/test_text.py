@@ -8,13 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from romansh_id import Identifier, identify
-from romansh_id.corpus.cleaning import clean
-from romansh_id.corpus.sources import sample
-from romansh_id.corpus.wording import sentences, snippets, text_key, words
 from romansh_id.engine.features import UNIT
 from romansh_id.engine.repair import repair
 from romansh_id.engine.scoring import Scorer
 from romansh_id.engine.weights import EMBEDDED, Weights
+from romansh_id.kit.benchmark.cleaning import clean
+from romansh_id.kit.benchmark.sources import sample
+from romansh_id.kit.benchmark.wording import sentences, snippets, text_key, words
 from romansh_id.labels import CLASSES
 from romansh_id.segmentation import share_costs
 from romansh_id.text import folded

@@ -9,15 +9,15 @@ from helpers import PROJECT, write_jsonl
 from scipy import stats
 from sklearn.metrics import roc_curve
 
-from romansh_id.evaluation import context_track, romansh_track
-from romansh_id.evaluation.answers import of_labels
-from romansh_id.evaluation.figures import error_ratio, share_with_interval
-from romansh_id.evaluation.held_out import ranked_tests
-from romansh_id.evaluation.leaderboard import Leaderboard
-from romansh_id.evaluation.predictions_file import read_answers
-from romansh_id.evaluation.scoring import evaluate_answers
-from romansh_id.evaluation.workspace import Workspace
-from romansh_id.release import manual, markdown
+from romansh_id.kit.evaluation import context_track, romansh_track
+from romansh_id.kit.evaluation.answers import of_labels
+from romansh_id.kit.evaluation.figures import error_ratio, share_with_interval
+from romansh_id.kit.evaluation.held_out import ranked_tests
+from romansh_id.kit.evaluation.leaderboard import Leaderboard
+from romansh_id.kit.evaluation.predictions_file import read_answers
+from romansh_id.kit.evaluation.scoring import evaluate_answers
+from romansh_id.kit.evaluation.workspace import Workspace
+from romansh_id.kit.release import manual, markdown
 
 
 def with_errors(benchmark, name, errors):

@@ -9,9 +9,9 @@ from sklearn.preprocessing import FunctionTransformer
 
 from romansh_id import Identifier, InputError
 from romansh_id.engine.weights import Weights, read_config
-from romansh_id.training import released, sklearn_export
-from romansh_id.training.recipe import Recipe
-from romansh_id.workflows.training import released_inputs
+from romansh_id.kit.training import released, sklearn_export
+from romansh_id.kit.training.recipe import Recipe
+from romansh_id.kit.workflows.training import released_inputs
 
 
 def test_the_released_file_is_small_and_needs_no_trust():

@@ -3,8 +3,8 @@
 import pandas as pd
 
 from romansh_id.demo.markup import Html, joined, menu, note, tag
-from romansh_id.evaluation.leaderboard import Leaderboard
-from romansh_id.evaluation.results import confusion
+from romansh_id.kit.evaluation.leaderboard import Leaderboard
+from romansh_id.kit.evaluation.results import confusion
 
 _GUIDE = (
     "The test sets hold news (test-a), speech (test-b), schoolbooks (test-c) and social media "

@@ -3,10 +3,10 @@
 import json
 from pathlib import Path
 
-from romansh_id.corpus.benchmark import BUILD, Benchmark
 from romansh_id.errors import InputError
-from romansh_id.evaluation.leaderboard import Leaderboard
-from romansh_id.evaluation.workspace import Workspace
+from romansh_id.kit.benchmark.stored import BUILD, Benchmark
+from romansh_id.kit.evaluation.leaderboard import Leaderboard
+from romansh_id.kit.evaluation.workspace import Workspace
 from romansh_id.storage.hub import locate
 
 _LINKS = "links.json"  # only a published Space has it, and it names the dataset

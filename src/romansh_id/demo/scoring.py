@@ -7,8 +7,6 @@ from pathlib import Path
 import gradio as gr
 import pandas as pd
 
-from romansh_id.corpus.benchmark import MASKED, Benchmark
-from romansh_id.corpus.licences import is_restricted
 from romansh_id.demo.board import table_html, tracks_html
 from romansh_id.demo.figures import rows_and_rivals
 from romansh_id.demo.markup import Html, joined, note, tag
@@ -16,13 +14,15 @@ from romansh_id.demo.uploads import Menus, upload_form
 from romansh_id.demo.widgets import still
 from romansh_id.demo.wording import listed
 from romansh_id.errors import InputError
-from romansh_id.evaluation import report
-from romansh_id.evaluation.held_out import ranked_tests
-from romansh_id.evaluation.leaderboard import Leaderboard
-from romansh_id.evaluation.predictions_file import read_answers
-from romansh_id.evaluation.scoring import evaluate_answers
-from romansh_id.evaluation.workspace import SAMPLE
 from romansh_id.files import TABLES
+from romansh_id.kit.benchmark.licences import is_restricted
+from romansh_id.kit.benchmark.stored import MASKED, Benchmark
+from romansh_id.kit.evaluation import report
+from romansh_id.kit.evaluation.held_out import ranked_tests
+from romansh_id.kit.evaluation.leaderboard import Leaderboard
+from romansh_id.kit.evaluation.predictions_file import read_answers
+from romansh_id.kit.evaluation.scoring import evaluate_answers
+from romansh_id.kit.evaluation.workspace import SAMPLE
 from romansh_id.labels import NAMES
 
 _VISITOR = "Your system"

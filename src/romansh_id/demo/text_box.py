@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from romansh_id.corpus.sources import sample
 from romansh_id.demo.markup import Html, note, tag
+from romansh_id.kit.benchmark.sources import sample
 from romansh_id.labels import NAMES
 
 STATIC = Path(__file__).with_name("static")

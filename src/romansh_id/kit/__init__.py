@@ -1,0 +1,1 @@
+"""The release kit: building the benchmark, training, scoring and publishing."""

@@ -1,0 +1,99 @@
+"""Which sources make up each edition of the benchmark."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+from pathlib import Path
+
+from romansh_id.errors import InputError
+from romansh_id.kit.benchmark.download import Upstream
+from romansh_id.kit.benchmark.licences import notices
+from romansh_id.kit.benchmark.rows import FOREIGN, Entry, Row, Source
+from romansh_id.kit.benchmark.sources import (
+    faker_names,
+    geonames,
+    hunspell,
+    ladin_wikipedia,
+    mediomatix,
+    mediomatix_raw,
+    oldi_seed,
+    pledari_grond,
+    quotidiana,
+    rtr,
+    sample,
+    sentence_lists,
+    sphinx,
+    telesguard,
+    unilex,
+    wmt24pp,
+)
+
+
+@dataclass(frozen=True)
+class Request:
+    """Everything that a build depends on."""
+
+    edition: str = "open"
+    mirror: str | None = None
+    add_train: Sequence[Path] = ()
+    add_test: Sequence[Path] = ()
+    corrections: Path | None = None
+    encoding: str | None = None  # of the three above
+    masker: str | None = None  # a token-classification model, or None for the lexicon
+    quotidiana: str = quotidiana.HUB_ID
+    mediomatix: str = mediomatix_raw.HUB_ID
+    pledari_grond: Path | None = None
+    rtr: Path | None = None
+    telesguard: Path | None = None
+
+
+@dataclass
+class Material:
+    rows: Iterable[Row]
+    wild_rows: Iterable[Row]
+    entries: Iterable[Entry]
+    lexicon_sources: list[Source]
+    notices: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+
+def _open(request: Request) -> Material:
+    upstream = Upstream(request.mirror)
+    readers = (wmt24pp, mediomatix, sentence_lists, oldi_seed, ladin_wikipedia)
+    rows = chain.from_iterable(reader.read(upstream) for reader in readers)
+    entries = chain(hunspell.read(upstream), unilex.read(upstream))
+    wild_rows = chain(sphinx.read(upstream), faker_names.read(upstream), geonames.read(upstream))
+    return Material(rows, wild_rows, entries, [hunspell.SOURCE, unilex.SOURCE], notices(upstream))
+
+
+def _paper(request: Request) -> Material:
+    """The paper's five sources, with the open edition's lexicon, `other` and `wild`."""
+    restricted: list[tuple[str, Callable[[Path], Iterator[Row]], Path | None, str]] = [
+        ("--pledari-grond", pledari_grond.read, request.pledari_grond, "train has no dictionary"),
+        (
+            "--rtr",
+            rtr.read,
+            request.rtr,
+            "there is no test-b, no validation and no speech in train",
+        ),
+        ("--telesguard", telesguard.read, request.telesguard, "there is no test-d"),
+    ]
+    material = _open(request)
+    parts: list[Iterable[Row]] = []
+    for option, read, folder, consequence in restricted:
+        if folder is None:
+            material.notes.append(f"Built without {option}, so {consequence}.")
+        elif folder.is_dir():
+            parts.append(read(folder))
+        else:
+            raise InputError(f"{option}: there is no folder {folder}")
+    parts += [quotidiana.read(request.quotidiana), mediomatix_raw.read(request.mediomatix)]
+    material.rows = chain(*parts, (row for row in material.rows if row.part.config == FOREIGN))
+    return material
+
+
+def _sample(request: Request) -> Material:
+    return Material(sample.read(), sample.read_wild(), sample.entries(), [sample.SOURCE])
+
+
+EDITIONS = {"open": _open, "paper": _paper, "sample": _sample}

@@ -1,0 +1,72 @@
+"""Replacing names by `$NE$`. A masker sees texts alone, never their labels."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Protocol
+
+import pandas as pd
+
+from romansh_id.kit.benchmark.wording import NO_WORD, WORD
+from romansh_id.labels import VARIETIES
+from romansh_id.text import APOSTROPHES, MASK
+
+Spans = list[tuple[int, int]]
+
+_TOKEN = re.compile(f"{NO_WORD}|({WORD})", re.IGNORECASE)
+_OPENS_SENTENCE = re.compile(r"[.!?…:«„“\"–—]")
+_NAME_SHARE = 0.9
+
+
+class Masker(Protocol):
+    name: str
+
+    def names(self, texts: Sequence[str]) -> Iterable[Spans]:
+        """Where the words of each text's names start and end, in order."""
+
+
+def mask(masker: Masker, texts: Sequence[str]) -> list[str]:
+    return list(map(_masked, texts, masker.names(texts)))
+
+
+def _masked(text: str, spans: Spans) -> str:
+    """Names with only a space or hyphen between them become one mask."""
+    pieces: list[str] = []
+    done = 0
+    for start, end in spans:
+        between = text[done:start]
+        continues_a_name = pieces and not between.strip(" -")
+        if not continues_a_name:
+            pieces += [between, MASK]
+        done = end
+    return "".join([*pieces, text[done:]])
+
+
+class LexiconMasker:
+    """Romansh capitalises only names and sentence starts. At a start, the lexicon decides."""
+
+    name = "capitalisation and the lexicon"
+
+    def __init__(self, lexicon: pd.DataFrame) -> None:
+        romansh = lexicon[lexicon.language.isin(VARIETIES)]
+        spelling = romansh.word.str.lower()
+        uses = romansh["count"] + romansh.in_dictionary
+        in_lower_case = uses.where(spelling == romansh.word, 0).groupby(spelling).sum()
+        capitalised = 1 - in_lower_case / uses.groupby(spelling).sum()
+        self._ordinary = set(capitalised.index[capitalised < _NAME_SHARE].tolist())
+
+    def names(self, texts: Sequence[str]) -> Iterable[Spans]:
+        return map(self._names, texts)
+
+    def _names(self, text: str) -> Spans:
+        spans = []
+        previous = 0
+        for token in _TOKEN.finditer(text):
+            if not (word := token[1]):
+                continue
+            if word[0].isupper() and len(word) > 1 and word[-1] not in APOSTROPHES:
+                opening = not previous or _OPENS_SENTENCE.search(text, previous, token.start())
+                capital_says_nothing = opening or word.isupper()
+                if not (capital_says_nothing and word.lower() in self._ordinary):
+                    spans.append(token.span())
+            previous = token.end()
+        return spans

@@ -1,0 +1,63 @@
+"""One result as tables."""
+
+import pandas as pd
+
+from romansh_id.kit.evaluation.figures import percent, with_interval
+from romansh_id.kit.evaluation.held_out import SENTENCE_WORDS, main_tests
+from romansh_id.kit.evaluation.leaderboard import Leaderboard
+from romansh_id.kit.evaluation.metric import AVERAGING
+from romansh_id.kit.evaluation.results import Result
+from romansh_id.labels import NAMES
+
+_GROUPS = {"all": "all", "near": "near relatives", "unseen": "languages not in training"}
+
+
+def overall(result: Result) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "Test set": config,
+            "Rows": scores["rows"],
+            "Accuracy": with_interval(scores, "accuracy"),
+            "Macro-F1": with_interval(scores, "macro_f1"),
+            "Weighted F1": percent(scores["weighted_f1"]),
+            "Accuracy among the six": with_interval(
+                result["among_six"]["scores"].get(config), "accuracy"
+            ),
+        }
+        for config, scores in result["scores"].items()
+    )
+
+
+def per_label(result: Result) -> pd.DataFrame:
+    return pd.DataFrame(
+        {"Test set": config, "Variety": NAMES[label]}
+        | {metric.capitalize(): percent(row[metric]) for metric in ("precision", "recall", "f1")}
+        for config in main_tests(result["scores"])
+        for label, row in result["scores"][config]["per_label"].items()
+    )
+
+
+def remarks(result: Result) -> str:
+    lines = [f"Percent, with 95% intervals from resampling documents. {AVERAGING}"]
+    if rates := result["scores"].get("other", {}).get("called_romansh"):
+        listed = ", ".join(f"{_GROUPS[group]} {percent(rate, 2)}%" for group, rate in rates.items())
+        lines.append(f"Foreign texts of {SENTENCE_WORDS} words or more called Romansh: {listed}.")
+    if result["snippets"]:
+        listed = ", ".join(f"{n}: {percent(value)}%" for n, value in result["snippets"].items())
+        lines.append(f"Accuracy on snippets, by number of words: {listed}.")
+    return "\n".join(lines)
+
+
+def as_text(result: Result) -> str:
+    parts = []
+    if result["scores"]:
+        tables = [table for table in (overall(result), per_label(result)) if len(table)]
+        parts += [*(table.to_string(index=False) for table in tables), remarks(result)]
+    board = Leaderboard([result])
+    for heading, table in {
+        "Romansh or not: percent found, and false hits in 10,000": board.romansh_or_not(),
+        "Context: errors among the six, in percent": board.context(),
+    }.items():
+        if len(table):
+            parts.append(f"{heading}\n{table.to_string(index=False)}")
+    return "\n\n".join(parts)

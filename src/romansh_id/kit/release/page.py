@@ -1,0 +1,104 @@
+"""The demo as static files: the package itself, run in the visitor's browser by Pyodide."""
+
+import hashlib
+import io
+import json
+import zipfile
+from pathlib import Path
+
+import romansh_id
+from romansh_id.demo.board import board_html
+from romansh_id.demo.text_box import INTRODUCTION, STATIC, TITLE, text_box
+from romansh_id.engine.weights import CONFIG, EMBEDDED, WEIGHTS
+from romansh_id.errors import InputError
+from romansh_id.kit.evaluation.workspace import Workspace
+from romansh_id.kit.release.markdown import render
+from romansh_id.kit.release.page_runtime import PYODIDE, WHEELS, pyodide_files, wheel_files
+from romansh_id.storage.atomic import replacing, write_json
+
+_PACKAGE = Path(romansh_id.__file__).parent
+_OWN_FILES = Path(__file__).with_name("page_files")
+_SHARED_FILES = ("shared.css", "text-box.js", "board.js")
+_WRITTEN = "written.json"  # the checksum of each file that we put into the folder
+
+
+def page_files(workspace: Workspace, model: Path = EMBEDDED) -> dict[str, bytes]:
+    """By name. `README.md` is the card that makes them a static Space."""
+    files = pyodide_files() | {"packages.zip": _packages(model)}
+    # The scripts load as modules, which the progress bar cannot follow.
+    download_size = sum(len(data) for name, data in files.items() if not name.endswith(".js"))
+    index = render(
+        "page.html",
+        title=TITLE,
+        introduction=INTRODUCTION,
+        download_size=download_size,
+        text_box=text_box(),
+        board=board_html(workspace.leaderboard()),
+    )
+    files["index.html"] = index.encode()
+    files["README.md"] = render("page.md", title=TITLE, pyodide=PYODIDE, wheels=WHEELS).encode()
+    copied = [
+        *_OWN_FILES.iterdir(),
+        *(STATIC / name for name in _SHARED_FILES),
+        *(workspace.project / name for name in ("LICENSE", "NOTICE.md")),
+    ]
+    return files | {path.name: path.read_bytes() for path in copied}
+
+
+def write_page(folder: Path, workspace: Workspace, model: Path = EMBEDDED) -> None:
+    """Replace an earlier page in `folder`. Any other file there stays as it is."""
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file: name a folder for the page")
+    earlier = _written_earlier(folder)
+    files = page_files(workspace, model)
+    for name, data in files.items():
+        path = folder / name
+        if path.exists() and path not in earlier and not _holds(path, _checksum(data)):
+            raise InputError(
+                f"{path} was not written by this command, or has been changed since: "
+                "move it, or choose another folder"
+            )
+    for name, data in files.items():
+        with replacing(folder / name) as draft:
+            draft.write_bytes(data)
+    for path in earlier:
+        if path.name not in files:
+            path.unlink()
+    checksums = {name: _checksum(data) for name, data in files.items()}
+    write_json(folder / _WRITTEN, {"romansh-id": checksums})
+    megabytes = sum(map(len, files.values())) / 1e6
+    print(f"Wrote {megabytes:.1f} MB. To try the page: python -m http.server --directory {folder}")
+
+
+def _packages(model: Path) -> bytes:
+    """What Pyodide unpacks into `site-packages`. Equal inputs give equal bytes."""
+    files = wheel_files()
+    for path in _PACKAGE.rglob("*.py"):
+        files[path.relative_to(_PACKAGE.parent).as_posix()] = path.read_bytes()
+    for name in (CONFIG, WEIGHTS):
+        files[f"{_PACKAGE.name}/{EMBEDDED.name}/{name}"] = (model / name).read_bytes()
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name in sorted(files):
+            archive.writestr(zipfile.ZipInfo(name), files[name], zipfile.ZIP_DEFLATED)
+    return packed.getvalue()
+
+
+def _written_earlier(folder: Path) -> list[Path]:
+    """The files of an earlier page that nobody has changed."""
+    if not (folder / _WRITTEN).exists():
+        return []
+    try:
+        checksums = dict(json.loads((folder / _WRITTEN).read_bytes())["romansh-id"])
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{folder / _WRITTEN} is not ours, or is damaged: move it") from error
+    named = [path for path in folder.iterdir() if path.name in checksums]
+    return [path for path in named if _holds(path, checksums[path.name])]
+
+
+def _holds(path: Path, checksum: str) -> bool:
+    return path.is_file() and _checksum(path.read_bytes()) == checksum
+
+
+def _checksum(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()

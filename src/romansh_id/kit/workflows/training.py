@@ -1,0 +1,178 @@
+"""Training a model, scoring it, and writing its folder."""
+
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import sklearn
+
+from romansh_id.engine.weights import (
+    CONFIG,
+    EMBEDDED,
+    FORMAT,
+    SKOPS,
+    WEIGHTS,
+    checksums,
+    read_config,
+)
+from romansh_id.errors import InputError
+from romansh_id.identifier import Identifier
+from romansh_id.kit.benchmark.licences import is_non_commercial, is_restricted
+from romansh_id.kit.benchmark.rows import LEXICON, NOT_ROMANSH
+from romansh_id.kit.benchmark.stored import MASKED, Benchmark
+from romansh_id.kit.evaluation import bare_file, learned, report, results, scoring, systems
+from romansh_id.kit.evaluation.answers import Predictor
+from romansh_id.kit.evaluation.held_out import main_tests
+from romansh_id.kit.evaluation.leaderboard import RELEASED
+from romansh_id.kit.evaluation.results import Result
+from romansh_id.kit.evaluation.workspace import (
+    EVALUATION,
+    Workspace,
+    check_output_folder,
+    confusion_picture,
+    model_files,
+)
+from romansh_id.kit.release import manual, plots
+from romansh_id.kit.release.cards import model_card
+from romansh_id.kit.training import paper, released, sklearn_export
+from romansh_id.kit.training.recipe import Recipe
+from romansh_id.storage.atomic import copy_together, write_json, write_text
+
+RECIPES = {"released": RELEASED, "paper": "paper-svm"}  # with the name of the system that results
+_EMBEDDED = Path("src", "romansh_id", "embedded")
+
+
+def train(workspace: Workspace, recipe: str, masked: bool, output: Path | None) -> Result:
+    benchmark = workspace.benchmark()
+    suffix = MASKED if masked else ""
+    name = RECIPES[recipe] + suffix
+    folder = _output_folder(workspace, name, output)
+    is_released = folder == (workspace.project / "model").resolve()
+    print(f"Training {name} on the {benchmark.edition} edition in {workspace.dataset}")
+
+    with tempfile.TemporaryDirectory() as scratch:
+        draft = Path(scratch)
+        fit = _released if recipe == "released" else _paper
+        predictor, note = fit(benchmark, "train" + suffix, draft)
+        result = _score_and_describe(workspace, draft, name, note, predictor)
+        _install(draft, folder, workspace.project / _EMBEDDED if is_released else None)
+    if folder == workspace.model.resolve():
+        manual.refresh(workspace)
+
+    print(report.as_text(result))
+    if is_released:
+        print(f"Wrote {folder}, and the same weights into the package")
+    else:
+        print(f"Wrote {folder}. The model inside the package is unchanged.")
+        if recipe == "released":
+            print(f"Use this one with --model {folder}, or with Identifier.from_pretrained.")
+    return result
+
+
+def rescore(workspace: Workspace) -> None:
+    """Bring a model's figures up to date after the package's code has changed, without training."""
+    if read_config(workspace.model)["signature"] != workspace.benchmark().signature:
+        raise InputError(f"the model in {workspace.model} is of another build: run train.py")
+    predictor = systems.of_identifier(Identifier.from_pretrained(workspace.model))
+    result = _score_and_describe(
+        workspace, workspace.model, RELEASED, systems.RELEASED_NOTE, predictor
+    )
+    manual.refresh(workspace)
+    print(report.as_text(result))
+
+
+def _score_and_describe(
+    workspace: Workspace, folder: Path, name: str, note: str, predictor: Predictor
+) -> Result:
+    """Write the result, the pictures and the card beside the model's files in `folder`."""
+    benchmark = workspace.benchmark()
+    result = scoring.evaluate_system(benchmark, name, note, predictor)
+    if (folder / WEIGHTS).is_file():
+        result["skops"] = bare_file.compare(folder / SKOPS, predictor, benchmark)
+    result["sha256"] = checksums(folder)
+    results.save(result, folder / EVALUATION)
+    for test in main_tests(result["scores"]):
+        plots.confusion_matrix(result, test, folder / confusion_picture(test))
+    write_text(folder / "README.md", model_card(folder, workspace.leaderboard(), {}))
+    return result
+
+
+def _output_folder(workspace: Workspace, name: str, output: Path | None) -> Path:
+    default = workspace.model if name == RELEASED else workspace.project / "build" / name
+    folder = (output or default).resolve()
+    if folder in (EMBEDDED.resolve(), (workspace.project / _EMBEDDED).resolve()):
+        raise InputError(f"{folder} is the package's copy of model/: choose another --output")
+    may_be_released = name == RELEASED and workspace.is_release
+    if folder == (workspace.project / "model").resolve() and not may_be_released:
+        raise InputError(
+            f"{folder} is for the default model of the plain open edition: choose another --output"
+        )
+    check_output_folder(folder, CONFIG, workspace.benchmark().edition)
+    return folder
+
+
+def released_inputs(
+    benchmark: Benchmark, config: str = "train"
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The rows and the lexicon for `released.Trainer`."""
+    romansh = benchmark.table(config, "train")
+    tables = [romansh.assign(language=romansh.label)]
+    tables += [benchmark.table(name, "train") for name in NOT_ROMANSH if name in benchmark.files]
+    rows = pd.concat(tables)
+    rows["kind"] = rows["kind"].fillna("") if "kind" in rows else ""
+    return released.usable(rows), benchmark.table(*LEXICON)
+
+
+def _released(benchmark: Benchmark, config: str, folder: Path) -> tuple[Predictor, str]:
+    rows, lexicon = released_inputs(benchmark, config)
+    learned.save(rows, benchmark, folder)
+    trained = released.Trainer(rows, lexicon).fit(Recipe())
+    sklearn_export.dump(sklearn_export.to_pipeline(trained), folder / SKOPS)
+    facts = _provenance(benchmark, "released", rows, benchmark.info["lexicon_sources"])
+    facts |= {"C": trained.recipe.c, "channel_weights": trained.channel_weights}
+    trained.weights.save(folder, facts)
+    return systems.of_identifier(Identifier.from_pretrained(folder)), systems.RELEASED_NOTE
+
+
+def _paper(benchmark: Benchmark, config: str, folder: Path) -> tuple[Predictor, str]:
+    rows = paper.training_rows(benchmark.table(config, "train"))
+    learned.save(rows, benchmark, folder)
+    sklearn_export.dump(paper.compact(paper.fit(rows)), folder / SKOPS)
+    facts = {"format": FORMAT, "sha256": checksums(folder)}
+    write_json(folder / CONFIG, facts | _provenance(benchmark, "paper", rows, []))
+    return systems.of_pipeline(
+        sklearn_export.load(folder / SKOPS)
+    ), f"The paper's recipe: `{config}`"
+
+
+def _provenance(
+    benchmark: Benchmark, recipe: str, rows: pd.DataFrame, lexicons: list[str]
+) -> dict[str, Any]:
+    used = rows.groupby(["source", "license"]).size().to_dict()
+    sources = [
+        source | {"rows": used.get((source["name"], source["license"]), 0)}
+        for source in benchmark.info["sources"]
+        if (source["name"], source["license"]) in used or source["name"] in lexicons
+    ]
+    limited = any(is_restricted(s["license"]) or is_non_commercial(s["license"]) for s in sources)
+    return {
+        "recipe": recipe,
+        "edition": benchmark.edition,
+        "signature": benchmark.signature,
+        "license": "other" if limited else "mit",
+        "scikit-learn": sklearn.__version__,
+        "sources": sources,
+    }
+
+
+def _install(draft: Path, folder: Path, embedded: Path | None) -> None:
+    """Put the finished files in place of an earlier model's, and remove the rest of those."""
+    names = {path.name for path in draft.iterdir()}
+    outdated = model_files(folder) - names
+    sources = {folder / name: draft / name for name in names}
+    if embedded:
+        sources |= {embedded / name: draft / name for name in (WEIGHTS, CONFIG)}
+    copy_together(sources)
+    for name in outdated:
+        (folder / name).unlink()
