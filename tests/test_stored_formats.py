@@ -1,7 +1,7 @@
 """What earlier releases wrote still opens, whole.
 
-`stored/format-1` is the sample edition as release 0.1.0 built, trained and scored it, with the
-probabilities that its model gave. It is never regenerated.
+`stored/format-1` and `stored/format-2` are the sample edition as releases 0.1.0 and 0.2.0 built,
+trained and scored it, with the probabilities that its model gave. They are never regenerated.
 """
 
 import json
@@ -16,41 +16,47 @@ from romansh_id.kit.benchmark.stored import Benchmark
 from romansh_id.kit.evaluation import results
 from romansh_id.kit.evaluation.workspace import Workspace
 
-STORED = PROJECT / "tests" / "stored" / "format-1"
+
+@pytest.fixture(params=["format-1", "format-2"])
+def stored(request):
+    return PROJECT / "tests" / "stored" / request.param
 
 
 @pytest.mark.parametrize("compiled", [True, False])
-def test_a_model_gives_the_probabilities_that_it_gave(compiled):
-    model = Identifier.from_pretrained(STORED / "model", compiled=compiled)
-    for text, expected in json.loads((STORED / "probabilities.json").read_bytes()).items():
+def test_a_model_gives_the_probabilities_that_it_gave(stored, compiled):
+    model = Identifier.from_pretrained(stored / "model", compiled=compiled)
+    for text, expected in json.loads((stored / "probabilities.json").read_bytes()).items():
         assert model.identify(text).probabilities == pytest.approx(expected, abs=1e-6)
 
 
-def test_a_benchmark_has_all_its_rows(tmp_path):
-    benchmark = Benchmark(STORED / "dataset")
+def test_a_benchmark_has_all_its_rows(stored, tmp_path):
+    benchmark = Benchmark(stored / "dataset")
     benchmark.check_rows()
-    for part, counts in json.loads((STORED / "dataset" / "build.json").read_bytes())[
+    for part, counts in json.loads((stored / "dataset" / "build.json").read_bytes())[
         "counts"
     ].items():
         rows = benchmark.table(*part.split("/"))
-        assert rows.get("language", rows.label).value_counts().to_dict() == counts
+        counted = rows.get("kind", rows.get("language", rows.label))
+        assert counted.value_counts().to_dict() == counts
     loaded = datasets.load_dataset(str(benchmark.folder), "test-a", cache_dir=str(tmp_path))["test"]
     labels = loaded.features["label"].int2str(list(loaded["label"]))
     assert labels == benchmark.table("test-a", "test").label.tolist()
 
 
-def test_a_result_keeps_every_figure_and_its_place_on_the_leaderboard(tmp_path):
-    [path] = STORED.glob("results/*/majority.json")
+def test_a_result_keeps_every_figure_and_its_place_on_the_leaderboard(stored, tmp_path):
+    [path] = stored.glob("results/*/majority.json")
     written, opened = json.loads(path.read_bytes()), results.load(path)
     assert opened["snippets"] == written["snippets"]
     for config, scores in written["scores"].items():
         assert scores.items() <= opened["scores"][config].items()
-    board = Workspace(tmp_path, STORED / "dataset").leaderboard()
+    board = Workspace(tmp_path, stored / "dataset").leaderboard()
     assert list(board.entries) == ["romansh-id", "majority"]
 
 
-def test_a_result_stays_on_the_leaderboard_of_a_build_that_has_more_configs(sample, tmp_path):
-    shutil.copytree(STORED / "results", tmp_path / "results")
+def test_a_result_stays_on_the_leaderboard_of_a_build_that_has_more_configs(
+    stored, sample, tmp_path
+):
+    shutil.copytree(stored / "results", tmp_path / "results")
     board = Workspace(tmp_path, sample.folder).leaderboard()
     assert "wild" in sample.tests
     assert board.accuracy()[["#", "System", "Mean"]].to_numpy().tolist()[1] == [
