@@ -14,7 +14,7 @@ from romansh_id.engine.scoring import Scorer
 from romansh_id.engine.weights import EMBEDDED, Weights
 from romansh_id.kit.benchmark.cleaning import clean
 from romansh_id.kit.benchmark.sources import sample
-from romansh_id.kit.benchmark.wording import sentences, snippets, text_key, words
+from romansh_id.kit.benchmark.tokens import sentences, snippets, text_key, words
 from romansh_id.labels import CLASSES
 from romansh_id.segmentation import share_costs
 from romansh_id.text import folded

@@ -1,23 +1,25 @@
 """Letting each row borrow evidence from the rows around it."""
 
+import sys
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
-from romansh_id import thresholds
 from romansh_id.engine.arrays import Array
 from romansh_id.engine.chain import neighbours_odds
-from romansh_id.engine.compiling import compiler_is_loaded, loop
-from romansh_id.engine.features import VARIETY_COUNT
-from romansh_id.engine.probabilities import PROBABILITIES, SHARES
+from romansh_id.engine.compiling import Loop
+from romansh_id.engine.features import PROBABILITIES, SHARES, VARIETY_COUNT
 from romansh_id.prediction import Predictions
+from romansh_id.thresholds import Thresholds
 
 # Rows are weighed in stretches at fixed places, so that the size of a batch changes no answer.
 STRETCH, MARGIN = 16_384, 512
 
 _COMPILE_FROM = 300  # rows: fewer are done before the compiler has loaded
+_WORK_PER_ROW = 20  # as much as so many characters take to score
+_CHAIN = Loop(neighbours_odds)
 
 Ids = Sequence[Any] | None
 
@@ -65,16 +67,19 @@ def _weighed(rows: Predictions, ids: Sequence[Any]) -> Predictions:
     order = with_evidence[np.argsort(documents[with_evidence], kind="stable")]
     opens = np.diff(documents[order], prepend=-1) != 0
 
-    alone = rows.answers[order, PROBABILITIES]
+    alone, thresholds = rows.answers[order, PROBABILITIES], rows.thresholds
     varieties, foreign = alone[:, :VARIETY_COUNT], alone[:, VARIETY_COUNT:]
     # A foreign row fits every variety alike.
-    variety_odds = _odds(varieties + foreign.sum(axis=1, keepdims=True) / VARIETY_COUNT, opens)
-    romansh = varieties.sum(axis=1, keepdims=True)
-    # A foreign heading or title is common in any document, so neighbours count for less here.
-    language_odds = _odds(np.hstack([romansh, foreign]), opens) + thresholds.FOREIGN_ASIDE
-
+    any_variety = varieties + foreign.sum(axis=1, keepdims=True) / VARIETY_COUNT
+    variety_odds = _odds(any_variety, opens, thresholds)
+    # Romansh is as likely as its best variety. Settling the variety must not add to that.
+    romansh = varieties.max(axis=1, keepdims=True)
     varieties = varieties * variety_odds
-    varieties *= romansh / np.maximum(varieties.sum(axis=1, keepdims=True), 1e-300)
+    varieties *= romansh / np.maximum(varieties.max(axis=1, keepdims=True), 1e-300)
+
+    languages = np.hstack([romansh, foreign])
+    # A foreign heading or title is common in any document, so neighbours count for less here.
+    language_odds = _odds(languages, opens, thresholds) + thresholds.foreign_aside
     together = np.hstack([varieties * language_odds[:, :1], foreign * language_odds[:, 1:]])
     together /= together.sum(axis=1, keepdims=True)
 
@@ -85,25 +90,26 @@ def _weighed(rows: Predictions, ids: Sequence[Any]) -> Predictions:
     changed = ~is_mixed & ~is_lone
     answers[order[changed], PROBABILITIES] = together[changed]
     answers[order[changed], SHARES] = 0
-    return Predictions(rows.choices, answers, rows.has_words)
+    return Predictions(rows.choices, thresholds, answers)
 
 
-def _odds(likelihoods: Array, opens: Array) -> Array:
+def _odds(likelihoods: Array, opens: Array, thresholds: Thresholds) -> Array:
     odds = np.empty_like(likelihoods)
-    unordered = (likelihoods * _label_mix(likelihoods, opens)).sum(axis=1)
-    habits = np.array(thresholds.HABITS)
-    run = loop(neighbours_odds, len(likelihoods) >= _COMPILE_FROM or compiler_is_loaded())
-    run(likelihoods, unordered, opens, habits, thresholds.NEW_HABIT, thresholds.ASIDE, odds)
+    unordered = (likelihoods * _label_mix(likelihoods, opens, thresholds.evening)).sum(axis=1)
+    is_quick = len(odds) < _COMPILE_FROM and "numba" not in sys.modules
+    run = _CHAIN.plain if is_quick else _CHAIN.fastest(_WORK_PER_ROW * len(odds))
+    habits = np.array(thresholds.habits)
+    run(likelihoods, unordered, opens, habits, thresholds.new_habit, thresholds.aside, odds)
     return odds
 
 
-def _label_mix(likelihoods: Array, opens: Array) -> Array:
+def _label_mix(likelihoods: Array, opens: Array, evening: float) -> Array:
     """For each row, how common the labels are in its document.
 
     The counts are evened out a little, so that a document of one label still counts as agreeing.
     """
     counts = np.add.reduceat(likelihoods, np.flatnonzero(opens))
-    counts += 1 + thresholds.EVENING * counts.mean(axis=1, keepdims=True)
+    counts += 1 + evening * counts.mean(axis=1, keepdims=True)
     return (counts / counts.sum(axis=1, keepdims=True))[opens.cumsum() - 1]
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from romansh_id.engine.features import MARKS, UNIT, dictionaries_in
 from romansh_id.engine.probabilities import temperature_at
 from romansh_id.engine.scoring import Scored
+from romansh_id.engine.splitting import SILENT
 from romansh_id.engine.weights import Weights
 from romansh_id.labels import CLASSES, VARIETIES
 from romansh_id.prediction import Prediction
@@ -42,8 +43,7 @@ class Explanation(Sequence[Evidence]):
     ) -> None:
         self.prediction = prediction
         self._text, self._labels, self._rows = text, labels, scored.rows
-        count = len(scored.rows)
-        self._starts, self._ends = scored.words.starts[:count], scored.words.ends[:count]
+        self._starts, self._ends = scored.words.starts, scored.words.ends
 
         ranking = list(prediction.probabilities) or [labels[0]]
         winner, runner_up = ranking[0], ranking[:2][-1]
@@ -51,7 +51,7 @@ class Explanation(Sequence[Evidence]):
         temperature = (
             weights.variety_temperature if between_varieties else weights.language_temperature
         )
-        evidence = max(1, int(np.count_nonzero(scored.words.sizes[:count])))
+        evidence = max(1, int(np.count_nonzero(scored.words.roles & SILENT == 0)))
         self._scale = UNIT / temperature_at(evidence, np.array(temperature))
         lead = scored.rows[:, CLASSES.index(winner)] - scored.rows[:, CLASSES.index(runner_up)]
         self._weights = lead * self._scale

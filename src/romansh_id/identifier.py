@@ -10,17 +10,19 @@ from typing import Any
 import numpy as np
 
 from romansh_id.context import in_context
-from romansh_id.engine.features import CLASS_COUNT
+from romansh_id.engine.arrays import Array
+from romansh_id.engine.features import ANSWER
 from romansh_id.engine.inputs import as_text, batches, column_values
 from romansh_id.engine.scoring import Scored, Scorer
 from romansh_id.engine.weights import CONFIG, EMBEDDED, WEIGHTS, Weights, read_config
 from romansh_id.errors import InputError
 from romansh_id.explanation import Explanation
-from romansh_id.labels import CLASSES, VARIETIES, choices, parse_labels
+from romansh_id.labels import choices, parse_variety
 from romansh_id.prediction import Prediction, Predictions
-from romansh_id.segmentation import Span, share_costs, span_costs, spans_of
+from romansh_id.segmentation import Span, spans_of
 from romansh_id.storage.hub import locate
 from romansh_id.strays import Stray, strays_of
+from romansh_id.thresholds import RELEASED_THRESHOLDS, Thresholds
 
 Context = bool | Iterable[Any] | None
 Labels = Iterable[str] | None
@@ -33,9 +35,15 @@ class Identifier:
     `compiled=False` the first answer comes sooner and later ones far slower.
     """
 
-    def __init__(self, weights: Weights, *, compiled: bool = True) -> None:
-        self._weights, self._compiled = weights, compiled
-        self._scorer = Scorer(weights, compiled)
+    def __init__(
+        self,
+        weights: Weights,
+        *,
+        compiled: bool = True,
+        thresholds: Thresholds = RELEASED_THRESHOLDS,
+    ) -> None:
+        self._weights, self._compiled, self._thresholds = weights, compiled, thresholds
+        self._scorer = Scorer(weights, thresholds, compiled)
         self._origin: tuple[str | None, str | None, str] | None = None
 
     @classmethod
@@ -60,9 +68,9 @@ class Identifier:
         return model
 
     def identify(self, text: str | None, labels: Labels = None) -> Prediction:
-        allowed = choices(labels)
-        scored = self._scorer.score([as_text(text)], allowed, share_costs())
-        return self._predictions(scored, allowed)[0]
+        allowed, answers = choices(labels), np.zeros((1, ANSWER))
+        self._scorer.score([as_text(text)], allowed, answers, in_detail=False)
+        return Prediction.of(allowed, self._thresholds, answers)
 
     def identify_many(
         self, texts: Iterable[Any], labels: Labels = None, *, context: Context = False
@@ -72,8 +80,7 @@ class Identifier:
         With `context=True` the texts follow one another, as a document's sentences do, and inform
         each other. With one id per text, only those with the same id do.
         """
-        allowed = choices(labels)
-        alone = self._each_alone(column_values(texts), allowed)
+        alone = self._each_alone(column_values(texts), choices(labels))
         is_switch = isinstance(context, bool | np.bool_ | None)
         if is_switch and not context:
             return alone
@@ -84,8 +91,8 @@ class Identifier:
     def explain(self, text: str | None, labels: Labels = None) -> Explanation:
         """Each word's evidence, with its offsets in `text`."""
         text, allowed = as_text(text), choices(labels)
-        scored = self._scorer.score([text], allowed, share_costs())
-        prediction = self._predictions(scored, allowed)[0]
+        scored, answers = self._in_detail([text], allowed)
+        prediction = Prediction.of(allowed, self._thresholds, answers)
         return Explanation(text, scored, self._weights, allowed, prediction)
 
     def segment(self, text: str | None, labels: Labels = None) -> list[Span]:
@@ -96,7 +103,8 @@ class Identifier:
         allowed = choices(labels)
         found = []
         for batch in batches(texts):
-            found += spans_of(batch, self._scorer.score(batch, allowed, span_costs()))
+            scored, _ = self._in_detail(batch, allowed)
+            found += spans_of(batch, scored)
         return found
 
     def check(self, text: str | None, variety: str) -> list[Stray]:
@@ -104,43 +112,38 @@ class Identifier:
         return self.check_many([as_text(text)], variety)[0]
 
     def check_many(self, texts: Iterable[Any], variety: str) -> list[list[Stray]]:
-        variety = _one_variety(variety)
+        variety = parse_variety(variety)
         if not self._weights.has_dictionaries:
             raise InputError("this model has format 1, which holds no dictionaries: train it again")
         found = []
         for batch in batches(texts):
-            scored = self._scorer.score(batch, CLASSES, span_costs())
-            found += strays_of(batch, scored, self._weights.rows, variety)
+            scored, _ = self._in_detail(batch, choices(None))
+            gap = self._thresholds.stray_gap
+            found += strays_of(batch, scored, self._weights.rows, variety, gap)
         return found
 
     def _each_alone(self, texts: Iterable[Any], allowed: tuple[str, ...]) -> Predictions:
         """The answers are written in place: new memory costs more than scoring does."""
-        answers = np.empty((length_hint(texts), 2, CLASS_COUNT))
-        has_words, done = [np.empty(0, bool)], 0
+        answers, done = np.zeros((length_hint(texts), ANSWER)), 0
         for batch in batches(texts):
-            scored = self._scorer.score(batch, allowed, share_costs())
             end = done + len(batch)
             if end > len(answers):
-                answers.resize((end, 2, CLASS_COUNT), refcheck=False)
-            answers[done:end] = self._scorer.answers(scored)
-            has_words.append(scored.has_words)
+                answers.resize((end, ANSWER), refcheck=False)
+            self._scorer.score(batch, allowed, answers[done:end], in_detail=False)
             done = end
-        return Predictions(allowed, answers[:done], np.concatenate(has_words))
+        return Predictions(allowed, self._thresholds, answers[:done])
 
-    def _predictions(self, scored: Scored, allowed: tuple[str, ...]) -> Predictions:
-        return Predictions(allowed, self._scorer.answers(scored), scored.has_words)
+    def _in_detail(self, texts: list[str], allowed: tuple[str, ...]) -> tuple[Scored, Array]:
+        answers = np.zeros((len(texts), ANSWER))
+        scored = self._scorer.score(texts, allowed, answers, in_detail=True)
+        assert scored
+        return scored, answers
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self._origin:
             return _reopen, (*self._origin, self._compiled)
-        return partial(Identifier, compiled=self._compiled), (self._weights,)
-
-
-def _one_variety(name: str) -> str:
-    labels = parse_labels([name])
-    if len(labels) > 1 or not labels <= set(VARIETIES):
-        raise InputError(f"{name} is no variety of Romansh: use one of {', '.join(VARIETIES)}")
-    return labels.pop()
+        make = partial(Identifier, compiled=self._compiled, thresholds=self._thresholds)
+        return make, (self._weights,)
 
 
 def _one_id_each(context: Any, count: int) -> list[Any]:

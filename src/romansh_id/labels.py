@@ -54,6 +54,13 @@ def parse_labels(values: str | Iterable[str]) -> set[str]:
     return found
 
 
+def parse_variety(name: str) -> str:
+    label, *more = parse_labels([name])
+    if more or label not in VARIETIES:
+        raise InputError(f"{name} is no variety of Romansh: use one of {', '.join(VARIETIES)}")
+    return label
+
+
 def label_of(language: str) -> str:
     """The right answer for a text in this language."""
     return language if language in CLASSES else OTHER

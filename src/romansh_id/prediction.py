@@ -7,14 +7,21 @@ from typing import Any, overload
 
 import numpy as np
 
-from romansh_id import thresholds
 from romansh_id.engine.arrays import Array
-from romansh_id.engine.features import OTHER_COLUMN, VARIETY_COUNT
-from romansh_id.engine.probabilities import PROBABILITIES, SHARES
+from romansh_id.engine.features import (
+    ANSWER,
+    HAS_WORDS,
+    OTHER_COLUMN,
+    PROBABILITIES,
+    SHARES,
+    VARIETY_COUNT,
+)
 from romansh_id.labels import CLASSES, UNDETERMINED, VARIETIES, parse_labels
+from romansh_id.thresholds import Thresholds
 
 # Of the Romansh share. A related language can look like Romansh and `other` by turns.
 _MOST_OTHER = 0.25
+_LEAST_ROMANSH = 2 / 3  # a long name can be the greater part of a short foreign sentence
 _LABELS = np.array([*CLASSES, UNDETERMINED], object)
 
 
@@ -25,8 +32,16 @@ class Prediction:
     label: str
     confidence: float
     _choices: tuple[str, ...] = field(repr=False)
-    _answer: bytes = field(repr=False)  # its rows of `Predictions.answers`: far cheaper than dicts
-    _has_words: bool = field(repr=False)
+    _thresholds: Thresholds = field(repr=False)
+    _answer: bytes = field(repr=False)  # its row of `Predictions.answers`: far cheaper than dicts
+
+    @classmethod
+    def of(cls, choices: tuple[str, ...], thresholds: Thresholds, answers: Array) -> "Prediction":
+        """From `answers` with one row."""
+        best = answers[0, PROBABILITIES].argmax()
+        confidence = answers.item(best)
+        label = CLASSES[best] if confidence else UNDETERMINED
+        return cls(label, confidence, choices, thresholds, answers.tobytes())
 
     @property
     def probabilities(self) -> dict[str, float]:
@@ -61,19 +76,15 @@ class Prediction:
         return bool(self._as_many().surely_romansh[0])
 
     def _as_many(self) -> "Predictions":
-        answers = np.frombuffer(self._answer).reshape(1, -1, len(CLASSES))
-        return Predictions(self._choices, answers, np.array([self._has_words]))
+        return Predictions(self._choices, self._thresholds, np.frombuffer(self._answer)[None])
 
 
 class Predictions(Sequence[Prediction]):
     """Predictions in order, held as columns. `labels` and `confidences` are the quickest way in."""
 
-    def __init__(self, choices: tuple[str, ...], answers: Array, has_words: Array) -> None:
-        """`answers` has, per text, a row of probabilities and one of shares, a column per class.
-
-        The probabilities are zero where there is no evidence, and the shares unless it is mixed.
-        """
-        self.choices, self.answers, self.has_words = choices, answers, has_words
+    def __init__(self, choices: tuple[str, ...], thresholds: Thresholds, answers: Array) -> None:
+        """`engine/features.py` describes the columns of `answers`."""
+        self.choices, self.thresholds, self.answers = choices, thresholds, answers
         probabilities = answers[:, PROBABILITIES]
         best = probabilities.argmax(axis=1)
         self.confidences: Array = probabilities[np.arange(len(answers)), best]
@@ -85,17 +96,21 @@ class Predictions(Sequence[Prediction]):
         if len(pieces) == 1:
             return pieces[0]
         answers = np.concatenate([piece.answers for piece in pieces])
-        return cls(pieces[0].choices, answers, np.concatenate([p.has_words for p in pieces]))
+        return cls(pieces[0].choices, pieces[0].thresholds, answers)
+
+    @property
+    def has_words(self) -> Array:
+        return self.answers[:, HAS_WORDS] > 0
 
     def probability_of(self, labels: str | Iterable[str]) -> Array:
         """The probability of these labels together, for each text."""
         wanted = parse_labels(labels)
         columns = [column for column, label in enumerate(CLASSES) if label in wanted]
-        return np.minimum(self.answers[:, PROBABILITIES, columns].sum(axis=1), 1.0)
+        return np.minimum(self.answers[:, columns].sum(axis=1), 1.0)
 
     @property
     def romansh_probabilities(self) -> Array:
-        return np.minimum(self.answers[:, PROBABILITIES, :VARIETY_COUNT].sum(axis=1), 1.0)
+        return np.minimum(self.answers[:, :VARIETY_COUNT].sum(axis=1), 1.0)
 
     @property
     def romansh_certainties(self) -> Array:
@@ -103,14 +118,14 @@ class Predictions(Sequence[Prediction]):
         shares = self.answers[:, SHARES]
         share = np.where(shares.any(axis=1), shares[:, :VARIETY_COUNT].sum(axis=1), 1.0)
         has_little_other = shares[:, OTHER_COLUMN] < _MOST_OTHER * share
-        is_most = (share > 0.5) & has_little_other
+        is_most = (share >= _LEAST_ROMANSH) & has_little_other
         certainties = np.minimum(self.romansh_probabilities / np.maximum(share, 0.5), 1.0)
         return np.where(is_most, certainties, 0.0)
 
     @property
     def surely_romansh(self) -> Array:
         called_romansh = self.answers[:, PROBABILITIES].argmax(axis=1) < VARIETY_COUNT
-        return called_romansh & (self.romansh_certainties >= thresholds.SURE)
+        return called_romansh & (self.romansh_certainties >= self.thresholds.sure)
 
     @property
     def shares(self) -> list[dict[str, float]]:
@@ -125,9 +140,11 @@ class Predictions(Sequence[Prediction]):
         probabilities = self.answers[:, PROBABILITIES]
         varieties = probabilities[:, :VARIETY_COUNT]
         romansh = varieties.sum(axis=1, keepdims=True)
-        least = thresholds.LANGUAGE_ODDS * np.maximum(romansh, self.confidences[:, None])
+        least = self.thresholds.language_odds * np.maximum(romansh, self.confidences[:, None])
         is_candidate = probabilities >= least
-        near_the_best = varieties >= thresholds.VARIETY_ODDS * varieties.max(axis=1, keepdims=True)
+        near_the_best = varieties >= self.thresholds.variety_odds * varieties.max(
+            axis=1, keepdims=True
+        )
         is_candidate[:, :VARIETY_COUNT] = near_the_best & (romansh >= least)
         # Without evidence nothing is ruled out, unless there is no word at all.
         is_candidate &= np.isin(CLASSES, self.choices) & self.has_words[:, None]
@@ -150,20 +167,14 @@ class Predictions(Sequence[Prediction]):
     def __getitem__(self, index: slice) -> "Predictions": ...
     def __getitem__(self, index: int | slice) -> "Prediction | Predictions":
         if isinstance(index, slice):
-            return Predictions(self.choices, self.answers[index].copy(), self.has_words[index])
-        return Prediction(
-            self.labels[index],
-            float(self.confidences[index]),
-            self.choices,
-            self.answers[index].tobytes(),
-            bool(self.has_words[index]),
-        )
+            return Predictions(self.choices, self.thresholds, self.answers[index].copy())
+        return Prediction.of(self.choices, self.thresholds, self.answers[index][None])
 
     def __iter__(self) -> Iterator[Prediction]:
-        one_answer = np.dtype((np.void, 2 * len(CLASSES) * self.answers.itemsize))
+        one_answer = np.dtype((np.void, ANSWER * self.answers.itemsize))
         answers: list[Any] = self.answers.reshape(-1).view(one_answer).tolist()
-        confidences, has_words = self.confidences.tolist(), self.has_words.tolist()
-        return map(Prediction, self.labels, confidences, repeat(self.choices), answers, has_words)
+        choices, thresholds = repeat(self.choices), repeat(self.thresholds)
+        return map(Prediction, self.labels, self.confidences.tolist(), choices, thresholds, answers)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and list(self) == list(other)

@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from romansh_id import thresholds
-from romansh_id.engine.scoring import Costs, Scored
+from romansh_id.engine.scoring import Scored
 from romansh_id.labels import CLASSES, UNDETERMINED
 
 # Where a span may end, the most telling first. What follows goes with the next span: an opening
 # mark, a leading number.
 _ENDS = (
     re.compile(r"[\n\r\v\f\x85\u2028\u2029]+"),
+    re.compile(r"(?:\t|[|•]|(?<=\s)[-–—·/])\s*"),  # a separator
     re.compile(r"(?=<[A-Za-z])"),  # before an opening tag
     re.compile(r"</\w+>\s*"),
     # A stop, and any marks that close with it. French sets them off with a space.
@@ -27,21 +27,6 @@ class Span(NamedTuple):
     end: int
     label: str
     confidence: float
-
-
-def span_costs() -> Costs:
-    return Costs(
-        thresholds.CHANGE_IN_CLAUSE,
-        thresholds.CHANGE_AT_STOP,
-        thresholds.CHANGE_AT_QUOTE,
-        thresholds.CHANGE_AT_LINE_BREAK,
-    )
-
-
-def share_costs() -> Costs:
-    """For a text's label and shares, a line break is a space, and a quotation mark a stop."""
-    in_clause, at_stop = thresholds.CHANGE_IN_CLAUSE, thresholds.CHANGE_AT_STOP
-    return Costs(in_clause, at_stop, at_quote=at_stop, at_line_break=in_clause)
 
 
 def spans_of(texts: Sequence[str], scored: Scored) -> list[list[Span]]:

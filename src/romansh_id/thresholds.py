@@ -1,24 +1,30 @@
 """Where scores become decisions. `release.py experiment thresholds` compares other values."""
 
-SURE = 0.95  # the probability from which Romansh is beyond doubt
+from typing import NamedTuple
 
-LANGUAGE_ODDS = 0.15  # a language stays a candidate while it is this probable beside the best
-VARIETY_ODDS = 0.2  # and if Romansh does, so does a variety beside the best variety
 
-# A text's capitalised Romansh words are taken for names if the rest is foreign by this much.
-LEAD_OVER_NAMES = 0.5
+class Thresholds(NamedTuple):
+    sure: float = 0.95  # the probability from which Romansh is beyond doubt
 
-STRAY_GAP = 0.78  # how much better a stray word must score in another variety
+    language_odds: float = 0.15  # a language is a candidate while this probable beside the best
+    variety_odds: float = 0.2  # and if Romansh is, so is a variety beside the best variety
 
-# What a change of label must gain in score, by what stands between the two words.
-CHANGE_IN_CLAUSE = 2.5
-CHANGE_AT_STOP = 1.5
-CHANGE_AT_QUOTE = 0.9
-CHANGE_AT_LINE_BREAK = 1.2
+    name_weight: float = 0.4  # how much of a word's evidence for a language is left in a name
+    stray_gap: float = 0.77  # how much better a stray word must score in another variety
 
-# For context. `engine/chain.py` and `context.py` say what they mean.
-HABITS = (0.0, 0.65, 0.9, 0.995)
-NEW_HABIT = 1e-3
-ASIDE = 0.02
-FOREIGN_ASIDE = 0.5
-EVENING = 0.2
+    # What a change of label must gain in score, by what stands between the two words.
+    change_in_clause: float = 3.0
+    change_at_stop: float = 1.5
+    change_at_quote: float = 1.0
+    change_at_break: float = 0.9
+    change_of_variety: float = 2.0  # the least, wherever it is
+
+    # For context. `engine/chain.py` and `context.py` say what they mean.
+    habits: tuple[float, ...] = (0.0, 0.65, 0.9, 0.995)
+    new_habit: float = 1e-3
+    aside: float = 0.02
+    foreign_aside: float = 2.0
+    evening: float = 0.2
+
+
+RELEASED_THRESHOLDS = Thresholds()

@@ -5,34 +5,38 @@ import unicodedata
 import numpy as np
 
 from romansh_id.engine.arrays import Array
-from romansh_id.engine.compiling import unsigned
+from romansh_id.engine.compiling import step, unsigned
 from romansh_id.engine.repair import HINTS
 from romansh_id.text import fold
 
 # A character's entry is one of these kinds, or else its folded letters, LETTER_BITS each.
-SPACE, LINE_BREAK, PUNCTUATION, STOP, QUOTE, APOSTROPHE = 1, 2, 3, 4, 5, 6
+SPACE, BREAK, PUNCTUATION, STOP, QUOTE, APOSTROPHE = 1, 2, 3, 4, 5, 6
 CODE = 7  # never in prose
 SIGIL = 8  # code when a letter follows: %s, @anna, \alpha
 JOINT = 9  # code between two letters or digits: temp_dir, a[i]
 JOINT_OR_STOP = 10  # the same, and otherwise a stop: example.ch, range(n)
-SLASH = 11
-DIGIT = 12
-OTHER_SCRIPT = 13  # a letter that is not Latin
-INVISIBLE = 14  # a soft hyphen or an accent: part of the word around it
+SLASH, DASH, HYPHEN = 11, 12, 13  # a break if a space comes before it
+DIGIT = 14
+OTHER_SCRIPT = 15  # a letter that is not Latin
+INVISIBLE = 16  # a soft hyphen or an accent: part of the word around it
 LETTER_BITS = 21
 LETTER_MASK = (1 << LETTER_BITS) - 1
 
 _KINDS = {
-    "\n\r\v\f\x85\u2028\u2029": LINE_BREAK,
-    "!?…;)–—": STOP,
+    "\n\r\v\f\x85\u2028\u2029\t|•": BREAK,
+    "!?…;)": STOP,
     '«»‹›“”„‚"': QUOTE,
     "={}": CODE,
     "%@$\\": SIGIL,
     "_[*+<>": JOINT,
     ".:(": JOINT_OR_STOP,
     "/": SLASH,
+    "–—·": DASH,
+    "-‐¬": HYPHEN,
     "0123456789": DIGIT,
 }
+
+_A, _Z = ord("a"), ord("z")
 
 # Both are filled in as characters are met: a zero means "not met yet".
 ENTRIES = np.zeros(0x110000, np.int64)
@@ -46,14 +50,18 @@ def learn(codes: Array) -> None:
         ORDINARY[code] = not HINTS.match(chr(code))
 
 
-def find_unusual(codes: Array, ordinary: Array, places: Array) -> int:
-    """Write where the characters stand that are not ordinary, and return how many there are."""
+@step
+def find_unusual(codes: Array, ordinary: Array) -> Array:
+    """Where the characters stand that are not ordinary."""
+    places = np.empty(len(codes), np.int32)
     found = 0
     for at in range(len(codes)):
-        if not ordinary[codes[unsigned(at)]]:
+        code = codes[unsigned(at)]
+        # The "â" of "pâte" is no mojibake, which has two odd characters in a row.
+        if not ordinary[code] and not (0x80 <= code < 0x100 and _A <= codes[at + 1] <= _Z):
             places[found] = at
             found += 1
-    return found
+    return places[:found]
 
 
 def _entry(character: str) -> int:

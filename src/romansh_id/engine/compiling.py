@@ -4,6 +4,7 @@ They run unchanged without Numba, which suits a process with one short text to l
 browser. They index arrays with `unsigned` numbers where it counts, which saves a test per access.
 """
 
+import threading
 import zlib
 from collections.abc import Callable
 from functools import cache
@@ -16,12 +17,20 @@ import numpy as np
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 unsigned = np.uint64
-_unregistered: list[Callable[..., Any]] = []
+_WORTH_COMPILING = 50_000  # characters or the like: about a second without the compiler
+_unregistered: list[tuple[Callable[..., Any], bool]] = []
+_lock = threading.Lock()
 
 
 def inlined(function: Function) -> Function:
-    """Mark a function that a compiled loop calls."""
-    _unregistered.append(function)
+    """Mark a small function that a compiled loop calls. It makes no arrays, and counts none."""
+    _unregistered.append((function, True))
+    return function
+
+
+def step(function: Function) -> Function:
+    """Mark a large one."""
+    _unregistered.append((function, False))
     return function
 
 
@@ -35,13 +44,32 @@ def _unsigned_low_product(a, b, mask):  # type: ignore[no-untyped-def]  # noqa: 
     return lambda a, b, mask: np.int64(unsigned(a) * unsigned(b) & unsigned(mask))
 
 
-def compiler_is_loaded() -> bool:
-    return _numba.cache_info().currsize > 0
+class Loop:
+    """A function and its compiled form, which releases the GIL and is kept on disk.
 
+    The first compilation after installing takes seconds, so it waits until there is work for it.
+    """
 
-def loop(function: Function, compiled: bool) -> Function:
-    """The function itself, or its compiled form, which releases the GIL and is cached on disk."""
-    return _compiled(function) if compiled else function
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.plain = function
+        self._compiled: Any = None
+        self._work = 0
+
+    def fastest(self, work: int) -> Callable[..., Any]:
+        if self._work < _WORTH_COMPILING:
+            with _lock:
+                if self._compiled is None and find_spec("numba"):
+                    self._compiled = _compile_when_called(self.plain)
+                    self._work = _WORTH_COMPILING * _is_on_disk(self._compiled)
+                self._work += work if self._compiled else 0
+        return self._run_compiled if self._work >= _WORTH_COMPILING else self.plain
+
+    def _run_compiled(self, *arguments: Any) -> Any:
+        try:
+            return self._compiled(*arguments)
+        except OSError:  # the folder for compiled code is there, but full or not ours to write in
+            self._compiled = _numba().njit(self.plain, nogil=True)
+            return self._compiled(*arguments)
 
 
 @cache
@@ -52,33 +80,21 @@ def _numba() -> Any:
     return numba
 
 
-@cache
-def _engine_version() -> str:
-    sources = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
-    return f"_{zlib.crc32(b''.join(sources)):x}"
-
-
-@cache
-def _compiled(function: Callable[..., Any]) -> Any:
-    if find_spec("numba") is None:
-        return function
+def _compile_when_called(function: Callable[..., Any]) -> Any:
     numba = _numba()
     while _unregistered:
-        numba.extending.register_jitable(forceinline=True)(_unregistered.pop())
+        helper, is_small = _unregistered.pop()
+        options = {"forceinline": is_small, "_nrt": not is_small, "error_model": "numpy"}
+        numba.extending.register_jitable(**options)(helper)
     # Numba's cache goes by name, and would miss a change in a file that the loop only imports.
-    function.__qualname__ += _engine_version()
-    uncached = numba.njit(function, nogil=True)
+    sources = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
+    function.__qualname__ += f"_{zlib.crc32(b''.join(sources)):x}"
     try:
-        chosen = numba.njit(function, nogil=True, cache=True)
+        return numba.njit(function, nogil=True, cache=True)
     except RuntimeError:  # no folder to keep compiled code in, as in a read-only container
-        return uncached
+        return numba.njit(function, nogil=True)
 
-    def call(*arguments: Any) -> Any:
-        nonlocal chosen
-        try:
-            return chosen(*arguments)
-        except OSError:  # the folder is there, but full or not ours to write in
-            chosen = uncached
-            return chosen(*arguments)
 
-    return call
+def _is_on_disk(compiled: Any) -> bool:
+    folder = compiled.stats.cache_path
+    return bool(folder) and any(Path(folder).glob(f"*.{compiled.py_func.__qualname__}-*.nbc"))

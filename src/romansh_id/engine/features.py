@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from romansh_id.labels import CLASSES, OTHER, VARIETIES
 
+LENGTH_STEP = 5  # characters: texts have a prior by how many of these they fill
 UNIT = 1 / 512  # scores are whole multiples of this, so every sum is exact and order-free
 FINGERPRINT_BITS = 62
 KEY_BITS = 40  # of those are stored: one unknown word in 800,000 is mistaken for a known one
@@ -22,6 +23,12 @@ WIDTH = CLASS_COUNT + 1
 DICTIONARY_MARKS = (1 << VARIETY_COUNT) - 1
 NAME_MARK = 1 << VARIETY_COUNT  # a name or a unit: the same in any language
 OTHER_SCRIPT_MARK = NAME_MARK << 1
+
+# A text's answer is one row too: a probability per class, a share per class, and whether it has
+# words. The probabilities are zero where there is no evidence, and the shares unless it is mixed.
+PROBABILITIES, SHARES = slice(0, CLASS_COUNT), slice(CLASS_COUNT, 2 * CLASS_COUNT)
+HAS_WORDS = 2 * CLASS_COUNT
+ANSWER = HAS_WORDS + 1  # the width
 
 
 class Kind(IntEnum):

@@ -5,9 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from romansh_id.engine.arrays import Array
-from romansh_id.engine.compiling import inlined, unsigned
-from romansh_id.engine.features import FINGERPRINT_BITS, KEY_BITS, ROW_BITS
-from romansh_id.engine.splitting import fingerprint
+from romansh_id.engine.compiling import inlined, low_product, step, unsigned
+from romansh_id.engine.features import FINGERPRINT_BITS, KEY_BITS, ROW_BITS, WIDTH
 
 _SHELF_BITS = 20
 _BLOCK = 1 << 14  # shelves filled at once, which keeps the memory for loading small
@@ -30,31 +29,41 @@ class Index(NamedTuple):
         return cls(store, shelves)
 
 
-def look_up(keys: Array, index: Index, stored_rows: Array, numbers: Array, rows: Array) -> None:
-    """Fill in each word's row and its number. Row 0 is that of all unknown words.
+@step
+def look_up(keys: Array, index: Index, stored_rows: Array) -> tuple[Array, Array]:
+    """The number of each word's row, and a copy of that row. Row 0 is that of all unknown words.
 
     Three short loops let the processor fetch from memory for many words at once.
     """
     store, shelves = index
+    numbers, rows = np.empty(len(keys), np.uint32), np.empty((len(keys), WIDTH), np.int16)
     for word in range(len(rows)):
         numbers[word] = shelves[_shelf(int(keys[word]))]
     for word in range(len(rows)):
         numbers[word] = _find_from(store, int(numbers[word]), int(keys[word]))
+    source, target = stored_rows.view(np.int64), rows.view(np.int64)  # four scores at a time
     for word in range(len(rows)):
-        for column in range(rows.shape[1]):
-            rows[word, column] = stored_rows[numbers[word], column]
+        for column in range(WIDTH // 4):
+            target[word, column] = source[numbers[word], column]
+    return numbers, rows
 
 
 @inlined
-def find(store: Array, shelves: Array, key: int) -> int:
-    """The number of one word's row."""
-    return _find_from(store, int(shelves[_shelf(key)]), key)
+def fingerprint(key: int, letter: int) -> int:
+    """The key of a word with one more letter. Stored models depend on this."""
+    return low_product(key + letter, 0x2545F4914F6CDD1D, (1 << FINGERPRINT_BITS) - 1)
 
 
 @inlined
 def phrase_key(first: int, last: int) -> int:
     """The key of a phrase of two words, or of one if both are the same."""
     return fingerprint(fingerprint(first, ord(" ")), last)
+
+
+@inlined
+def find(store: Array, shelves: Array, key: int) -> int:
+    """The number of one word's row."""
+    return _find_from(store, int(shelves[_shelf(key)]), key)
 
 
 @inlined

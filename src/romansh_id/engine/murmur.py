@@ -19,6 +19,14 @@ def append_utf8(utf8: Array, at: int, letter: int) -> int:
 
 
 @inlined
+def _block_at(utf8: Array, at: int) -> int:
+    block = 0
+    for byte in range(4):
+        block |= int(utf8[unsigned(at + byte)]) << 8 * byte
+    return block
+
+
+@inlined
 def _scramble(block: int) -> int:
     block = low_product(block, 0xCC9E2D51, _U32)
     return low_product(block << 15 | block >> 17, 0x1B873593, _U32)
@@ -26,16 +34,13 @@ def _scramble(block: int) -> int:
 
 @inlined
 def murmur(utf8: Array, start: int, end: int) -> int:
-    """The absolute value of the hash of these bytes."""
-    state = block = shift = 0
-    for at in range(start, end):
-        block |= int(utf8[unsigned(at)]) << shift
-        shift += 8
-        if shift == 32:
-            state ^= _scramble(block)
-            state = (((state << 13 | state >> 19) & _U32) * 5 + 0xE6546B64) & _U32
-            block = shift = 0
-    state ^= _scramble(block) ^ (end - start)
+    """The absolute value of the hash of these bytes. `utf8` has room for four more."""
+    state, at = 0, start
+    while end - at >= 4:
+        state ^= _scramble(_block_at(utf8, at))
+        state = (((state << 13 | state >> 19) & _U32) * 5 + 0xE6546B64) & _U32
+        at += 4
+    state ^= _scramble(_block_at(utf8, at) & (1 << 8 * (end - at)) - 1) ^ (end - start)
     state = low_product(state ^ state >> 16, 0x85EBCA6B, _U32)
     state = low_product(state ^ state >> 13, 0xC2B2AE35, _U32)
     state ^= state >> 16

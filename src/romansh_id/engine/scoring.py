@@ -1,31 +1,38 @@
-"""Running a model's loops in order: split, look up, cut into parts, weigh."""
+"""Running a model's loops in order: split, look up, weigh by role, cut into parts, weigh those."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from romansh_id import thresholds
-from romansh_id.engine import characters, lookup, splitting, unknown
+from romansh_id.engine import splitting
 from romansh_id.engine.arrays import Array
-from romansh_id.engine.compiling import loop
-from romansh_id.engine.features import CLASS_COUNT, UNIT, WIDTH
+from romansh_id.engine.characters import ENTRIES, ORDINARY, find_unusual
+from romansh_id.engine.codes import codes_of, lengths_of, repaired
+from romansh_id.engine.compiling import Loop
+from romansh_id.engine.features import UNIT, VARIETY_COUNT
+from romansh_id.engine.lookup import Index, look_up
 from romansh_id.engine.parts import RULED_OUT, Choice, Parts, find_parts
-from romansh_id.engine.probabilities import fill_probabilities, join_parts
-from romansh_id.engine.splitting import Words
+from romansh_id.engine.probabilities import join_parts, weigh_parts
+from romansh_id.engine.roles import add_greetings, weigh_by_role
+from romansh_id.engine.splitting import Words, split
+from romansh_id.engine.unknown import Tables, score_unknown_words
 from romansh_id.engine.weights import Weights
-from romansh_id.engine.words import find_words
 from romansh_id.labels import CLASSES, VARIETIES
+from romansh_id.thresholds import Thresholds
 
 
-class Costs(NamedTuple):
-    """What a change of label must gain in SVM score, by what stands between the two words."""
+class Setup(NamedTuple):
+    """All that the loops need to know of the model, its thresholds and the caller's labels."""
 
-    in_clause: float
-    at_stop: float
-    at_quote: float
-    at_line_break: float
+    entries: Array
+    ordinary: Array
+    index: Index
+    tables: Tables
+    choice: Choice
+    costs: Array
+    temperatures: Array
+    name_weight: float
 
 
 class Scored(NamedTuple):
@@ -33,90 +40,90 @@ class Scored(NamedTuple):
 
     text_starts: Array
     words: Words
-    rows: Array  # per word: a score for each class, then its marks
+    rows: Array  # per word: what it counts for each class, then its marks
     row_numbers: Array  # per word, in the stored rows
     parts: Parts
     probabilities: Array  # per part
 
-    @property
-    def has_words(self) -> Array:
-        return self.words.firsts[1:] > self.words.firsts[:-1]
+
+def _score(
+    codes: Array, lengths: Array, setup: Setup, answers: Array, is_repaired: bool, in_detail: bool
+) -> tuple[Array | None, Scored | None]:
+    """Return the places that call for repair, or else fill `answers`.
+
+    All steps are behind one call, since a call takes longer than scoring a sentence does.
+    """
+    if not is_repaired:
+        unusual = find_unusual(codes, setup.ordinary)
+        if len(unusual):
+            return unusual, None
+    words = split(codes, lengths, setup.entries, setup.index)
+    numbers, rows = look_up(words.keys, setup.index, setup.tables.rows)
+    score_unknown_words(codes, setup.entries, words, setup.index, setup.tables, numbers, rows)
+    add_greetings(words, setup.index, setup.tables.rows, rows)
+    weigh_by_role(words, rows, setup.choice.intercept[-1], setup.name_weight)
+    parts = find_parts(words, rows, setup.choice, setup.costs)
+    probabilities = weigh_parts(parts, setup.choice.intercept, setup.temperatures)
+    join_parts(parts, probabilities, answers)
+    if not in_detail:
+        return None, None
+    text_starts = (lengths + 1).cumsum() - lengths - 1
+    return None, Scored(text_starts, words, rows, numbers, parts, probabilities)
+
+
+_SCORE = Loop(_score)
 
 
 class Scorer:
-    def __init__(self, weights: Weights, compiled: bool) -> None:
-        self._compiled = compiled
-        self._intercept = weights.intercept
-        self._choices: dict[tuple[str, ...], Choice] = {}
-        self._temperatures = np.array([weights.variety_temperature, weights.language_temperature])
-        self._index = lookup.Index.of(weights.store)
+    def __init__(self, weights: Weights, thresholds: Thresholds, compiled: bool) -> None:
+        self._weights, self._thresholds, self._compiled = weights, thresholds, compiled
+        self._index = Index.of(weights.store)
+        self._setups: dict[tuple[str, ...], Setup] = {}
+
+    def score(
+        self, texts: Sequence[str], labels: tuple[str, ...], answers: Array, in_detail: bool
+    ) -> Scored | None:
+        """Write each text's answer into the zeros of `answers`, choosing among `labels`."""
+        if labels not in self._setups:
+            self._setups[labels] = self._setup(labels)
+        setup, codes, lengths = self._setups[labels], codes_of(texts), lengths_of(texts)
+        run = _SCORE.fastest(len(codes)) if self._compiled else _SCORE.plain
+        unusual, scored = run(codes, lengths, setup, answers, False, in_detail)
+        if unusual is not None:
+            codes = repaired(texts, lengths, codes, unusual)
+            _, scored = run(codes, lengths, setup, answers, True, in_detail)
+        return scored
+
+    def _setup(self, labels: tuple[str, ...]) -> Setup:
+        weights, allowed = self._weights, np.isin(CLASSES, labels)
+        is_of_varieties = labels[-1] in VARIETIES
+        may_be_part = allowed.copy()
+        may_be_part[VARIETY_COUNT:] |= is_of_varieties  # a German passage says nothing about those
         families = np.array(weights.families, np.int64).reshape(-1, 4)
-        self._tables = unknown.Tables(weights.rows, families, weights.groups)
-
-    def score(self, texts: Sequence[str], labels: tuple[str, ...], costs: Costs) -> Scored:
-        """Score texts, choosing among `labels`."""
-        codes, text_starts, words = find_words(texts, self._compiled)
-        count = int(words.firsts[-1])
-        rows, numbers = np.empty((count, WIDTH), np.int16), np.empty(count, np.uint32)
-        loop(lookup.look_up, self._compiled)(
-            words.keys, self._index, self._tables.rows.view(np.int64), numbers, rows.view(np.int64)
-        )  # the views let it copy four scores at a time
-        loop(unknown.complete_rows, self._compiled)(
-            codes, characters.ENTRIES, words, self._index, self._tables, numbers, rows
+        return Setup(
+            entries=ENTRIES,
+            ordinary=ORDINARY,
+            index=self._index,
+            tables=Tables(weights.rows, families, weights.groups, weights.letter_damping),
+            choice=Choice(
+                np.where(allowed, weights.intercept, RULED_OUT), may_be_part, is_of_varieties
+            ),
+            costs=_cost_by_gap(self._thresholds),
+            temperatures=np.array([weights.variety_temperature, weights.language_temperature]),
+            name_weight=float(self._thresholds.name_weight),
         )
 
-        choice = self._choice_among(labels)
-        parts = Parts(
-            firsts=np.empty(len(texts) + 1, np.int64),
-            first_words=np.empty(count, np.int64),
-            sums=np.empty((count, CLASS_COUNT), np.int64),
-            words=np.empty(count, np.int64),
-            sizes=np.empty(count, np.int64),
-        )
-        least_lead = round(thresholds.LEAD_OVER_NAMES / UNIT)
-        loop(find_parts, self._compiled)(
-            words, rows, choice, _cost_by_gap(costs), least_lead, parts
-        )
 
-        probabilities = np.zeros((parts.firsts[-1], CLASS_COUNT))
-        # Names do tell varieties apart, so they count if the text is known to be Romansh.
-        names_count = _are_varieties(labels)
-        loop(fill_probabilities, self._compiled)(
-            parts, choice.intercept, self._temperatures, names_count, probabilities
-        )
-        return Scored(text_starts, words, rows, numbers, parts, probabilities)
-
-    def answers(self, scored: Scored) -> Array:
-        """Per text, a row of probabilities and a row of shares."""
-        answers = np.zeros((len(scored.text_starts), 2, CLASS_COUNT))
-        loop(join_parts, self._compiled)(scored.parts, scored.probabilities, answers)
-        return answers
-
-    def _choice_among(self, labels: tuple[str, ...]) -> Choice:
-        if labels not in self._choices:
-            allowed = np.isin(CLASSES, labels)
-            may_be_part = allowed.copy()
-            if _are_varieties(labels):  # a German passage says nothing about the variety
-                may_be_part[len(VARIETIES) :] = True
-            self._choices[labels] = Choice(
-                np.where(allowed, self._intercept, RULED_OUT), may_be_part
-            )
-        return self._choices[labels]
-
-
-def _are_varieties(labels: tuple[str, ...]) -> bool:
-    return labels[-1] in VARIETIES
-
-
-@lru_cache
-def _cost_by_gap(costs: Costs) -> Array:
-    """The lowest cost that applies, for each combination of a gap's bits."""
+def _cost_by_gap(thresholds: Thresholds) -> Array:
+    """For each combination of a gap's bits, what a change of language costs, and one of variety."""
     at_bit = {
-        splitting.AFTER_STOP: costs.at_stop,
-        splitting.AFTER_QUOTE: costs.at_quote,
-        splitting.AFTER_LINE_BREAK: costs.at_line_break,
+        splitting.AFTER_STOP: thresholds.change_at_stop,
+        splitting.AFTER_QUOTE: thresholds.change_at_quote,
+        splitting.AFTER_BREAK: thresholds.change_at_break,
     }
     lowest = []
-    for gap in range(splitting.GAP_BITS + splitting.CAPITALISED + 1):
-        lowest.append(min([costs.in_clause, *(cost for bit, cost in at_bit.items() if gap & bit)]))
-    return np.rint(np.array(lowest) / UNIT).astype(np.int64)
+    for gap in range(splitting.GAP_BITS + 1):
+        costs = [cost for bit, cost in at_bit.items() if gap & bit]
+        lowest.append(min([thresholds.change_in_clause, *costs]))
+    of_variety = np.maximum(lowest, thresholds.change_of_variety)
+    return np.rint(np.column_stack([lowest, of_variety]) / UNIT).astype(np.int64)

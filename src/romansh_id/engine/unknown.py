@@ -1,27 +1,25 @@
-"""The loops for what the store alone does not settle: unknown words, and set phrases."""
+"""The loop that scores the words that the store lacks, by their letters."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from romansh_id.engine import characters as kinds
 from romansh_id.engine.arrays import Array
-from romansh_id.engine.compiling import inlined, unsigned
+from romansh_id.engine.compiling import inlined, step, unsigned
 from romansh_id.engine.features import (
     CLASS_COUNT,
     MARKS,
     OTHER_COLUMN,
     OTHER_SCRIPT_MARK,
     UNIT,
-    WIDTH,
     Kind,
 )
-from romansh_id.engine.lookup import Index, find, phrase_key
+from romansh_id.engine.lookup import Index, find, fingerprint
 from romansh_id.engine.murmur import append_utf8, murmur
-from romansh_id.engine.splitting import IN_OTHER_SCRIPT, Words, fingerprint
+from romansh_id.engine.splitting import IN_OTHER_SCRIPT, Words
 
 _LONGEST_WORD = 120  # letters; any more are not looked at
-_MOST_WORDS_IN_GREETING = 3
 _WHOLE, _START, _END = int(Kind.WHOLE), int(Kind.START), int(Kind.END)
 _APOSTROPHE = ord("'")
 _LOWEST_SCORE = -30_000  # within 16 bits
@@ -34,9 +32,11 @@ class Tables(NamedTuple):
     rows: Array
     families: Array
     groups: Array
+    letter_damping: float
 
 
-def complete_rows(
+@step
+def score_unknown_words(
     codes: Array,
     entries: Array,
     words: Words,
@@ -45,20 +45,17 @@ def complete_rows(
     numbers: Array,
     rows: Array,
 ) -> None:
-    """Score the words whose row number is 0, silence those that are no evidence, add phrases."""
-    firsts, starts, ends, keys, sizes, _ = words
+    """Complete the rows whose number is 0."""
+    starts, ends, keys, sizes = words.starts, words.ends, words.keys, words.sizes
     store, shelves = index
-    stored_rows, families, groups = tables
+    stored_rows, families, groups, damping = tables
     letters = np.empty(_LONGEST_WORD, np.int64)
-    utf8 = np.empty(4 * _LONGEST_WORD, np.uint8)
+    utf8 = np.zeros(4 * _LONGEST_WORD + 4, np.uint8)
     bounds = np.zeros(_LONGEST_WORD + 1, np.int64)  # letter i is utf8[bounds[i]:bounds[i + 1]]
-    total = np.empty(WIDTH, np.int32)
+    total = np.empty(CLASS_COUNT, np.int32)
 
     for word in range(len(rows)):
-        if not sizes[word]:
-            for column in range(CLASS_COUNT):
-                rows[word, column] = 0
-        elif keys[word] == IN_OTHER_SCRIPT:
+        if keys[word] == IN_OTHER_SCRIPT:
             for column in range(OTHER_COLUMN):
                 rows[word, column] = max(_LOWEST_SCORE, -_OTHER_SCRIPT_VOTE * int(sizes[word]))
             rows[word, OTHER_COLUMN], rows[word, MARKS] = 0, OTHER_SCRIPT_MARK
@@ -69,23 +66,23 @@ def complete_rows(
                 if not shortened:
                     break
                 number = find(store, shelves, _key_of(letters, length)) or number
-            for column in range(WIDTH):
-                total[column] = stored_rows[number, column]
+            for column in range(CLASS_COUNT):
+                total[column] = 0
             if not number:
                 _add_letter_groups(letters, length, families, groups, utf8, bounds, total)
-            _write_row(total, rows, word)
+            _keep_below_best(total)
+            for column in range(CLASS_COUNT):
+                total[column] = damped(total[column], length, damping) + stored_rows[number, column]
+            _keep_below_best(total)
+            for column in range(CLASS_COUNT):
+                rows[word, column] = max(_LOWEST_SCORE, total[column])
+            numbers[word], rows[word, MARKS] = number, stored_rows[number, MARKS]
 
-    # In a very short text, a set phrase says more than its words do.
-    for text in range(len(firsts) - 1):
-        first, end = int(firsts[text]), int(firsts[text + 1])
-        if end - first > _MOST_WORDS_IN_GREETING:
-            continue
-        for word in range(first, end):
-            for last in range(word, min(word + 2, end)):
-                number = find(store, shelves, phrase_key(int(keys[word]), int(keys[last])))
-                if number and sizes[word] and sizes[last]:
-                    for column in range(CLASS_COUNT):
-                        rows[word, column] += stored_rows[number, column]
+
+@inlined
+def damped(score: Any, letters: Any, damping: float) -> Any:
+    """A word's letters can speak against a class only so much: by 1 / `damping` each, at most."""
+    return score * letters / (letters - score * (damping * UNIT))
 
 
 @inlined
@@ -154,11 +151,10 @@ def _add_letter_groups(
 
 
 @inlined
-def _write_row(total: Array, rows: Array, word: int) -> None:
+def _keep_below_best(total: Array) -> None:
     """Scores are kept as distances below the word's best."""
     best = total[0]
     for column in range(CLASS_COUNT):
         best = max(best, total[column])
     for column in range(CLASS_COUNT):
-        rows[word, column] = max(_LOWEST_SCORE, total[column] - best)
-    rows[word, MARKS] = total[MARKS]
+        total[column] -= best

@@ -28,7 +28,7 @@ from romansh_id.storage.checksum import sha256_of
 from romansh_id.storage.versioned import read_versioned
 
 # Raise this when a stored model would be read differently, and keep reading the older formats.
-FORMAT = 2
+FORMAT = 3
 CONFIG, WEIGHTS, SKOPS = "config.json", "weights.npz", "model.skops"
 EMBEDDED = Path(__file__).parents[1] / "embedded"
 _ROW_MASK = (1 << ROW_BITS) - 1
@@ -48,7 +48,8 @@ class Weights:
     rows: Array  # scores and marks, shared by words that are alike. Row 0 is for unknown words
     families: tuple[Family, ...]  # the letter groups that add to an unknown word's scores
     groups: Array  # the families' rows one after another, a column per class
-    intercept: Array
+    letter_damping: float  # see `unknown.damped`; formats 1 and 2 have none
+    intercept: Array  # the classes' priors, a row per LENGTH_STEP; the last is for all longer texts
     variety_temperature: Temperature
     language_temperature: Temperature
 
@@ -66,6 +67,7 @@ class Weights:
             "format": FORMAT,
             "labels": CLASSES,
             "families": [family._asdict() for family in self.families],
+            "letter_damping": self.letter_damping,
             "variety_temperature": self.variety_temperature,
             "language_temperature": self.language_temperature,
             "sha256": checksums(folder),
@@ -83,7 +85,7 @@ class Weights:
                 if config["sha256"][name] != checksum:
                     raise ValueError(f"{name} does not match its checksum in {CONFIG}")
             with np.load(folder / WEIGHTS) as arrays:
-                read = _read_format_1 if config["format"] == 1 else _read_format_2
+                read = _read_format_1 if config["format"] == 1 else _read_with_store
                 weights = read(config, arrays)
             # The compiled loops check no index, so the shapes must be right.
             if not (tuple(config["labels"]) == CLASSES and weights._fits()):
@@ -101,11 +103,13 @@ class Weights:
             all(0 <= f.kind <= 3 and 0 <= f.size < 99 and 0 <= f.bits < 32 for f in self.families)
             and self.groups.shape == (sum(1 << f.bits for f in self.families), CLASS_COUNT)
             and self.groups.dtype == np.int8
+            and self.letter_damping >= 0
             and self.rows.shape[1:] == (WIDTH,)
             and self.rows.dtype == np.int16
             and (self.store & _ROW_MASK).max() < len(self.rows)
             and bool((self.store[:-1] < self.store[1:]).all())
-            and self.intercept.shape == (CLASS_COUNT,)
+            and self.intercept.shape[1:] == (CLASS_COUNT,)
+            and len(self.intercept) > 0
             and self.variety_temperature.base > 0
             and self.language_temperature.base > 0
         )
@@ -113,20 +117,33 @@ class Weights:
 
 def as_store(keys: Array, row_numbers: Array) -> Array:
     """Sorted keys, each with its row's number in the low bits, and a last item to end a search."""
+    if row_numbers.max(initial=0) > _ROW_MASK:
+        raise InputError(f"a model can hold {_ROW_MASK:,} different rows of scores, and no more")
     store = np.append(keys, (1 << KEY_BITS) - 1)
     store <<= ROW_BITS
     store[:-1] |= row_numbers
     return store
 
 
-def _read_format_2(config: dict[str, Any], arrays: Mapping[str, Array]) -> Weights:
+def distinct_rows(rows: Array) -> tuple[Array, Array]:
+    """The different rows, and each row's place among them. Common ones come first, to compress."""
+    as_bytes = np.ascontiguousarray(rows).view(np.dtype((np.void, rows[0].nbytes))).ravel()
+    _, firsts, places, uses = np.unique(
+        as_bytes, return_index=True, return_inverse=True, return_counts=True
+    )
+    by_use = np.argsort(-uses, kind="stable")
+    return rows[firsts[by_use]], np.argsort(by_use)[places]
+
+
+def _read_with_store(config: dict[str, Any], arrays: Mapping[str, Array]) -> Weights:
     keys = _from_bytes(arrays["key_steps"], np.int64)
     return Weights(
         store=as_store(np.cumsum(keys, out=keys), _from_bytes(arrays["row_numbers"], np.uint32)),
         rows=np.ascontiguousarray(arrays["rows"]),
         families=tuple(Family(**family) for family in config["families"]),
         groups=arrays["groups"],
-        intercept=arrays["intercept"],
+        letter_damping=float(config["letter_damping"]) if config["format"] > 2 else 0.0,
+        intercept=np.atleast_2d(arrays["intercept"]),
         variety_temperature=_temperature(config["variety_temperature"]),
         language_temperature=_temperature(config["language_temperature"]),
     )
@@ -142,7 +159,8 @@ def _read_format_1(config: dict[str, Any], arrays: Mapping[str, Array]) -> Weigh
         rows=np.zeros((1, WIDTH), np.int16),
         families=families,
         groups=arrays["table"],
-        intercept=arrays["intercept"],
+        letter_damping=0.0,
+        intercept=np.atleast_2d(arrays["intercept"]),
         variety_temperature=_temperature(config["temperature"]),
         language_temperature=_temperature(config["temperature"]),
     )

@@ -12,15 +12,15 @@ import pandas as pd
 from romansh_id.errors import InputError
 from romansh_id.files.records import records
 from romansh_id.kit.benchmark.editions import EDITIONS, Request
+from romansh_id.kit.benchmark.later_configs import select_unranked, select_wild
 from romansh_id.kit.benchmark.lexicon import lexicon_table
 from romansh_id.kit.benchmark.licences import licence_text
 from romansh_id.kit.benchmark.masking import LexiconMasker, Masker, mask
 from romansh_id.kit.benchmark.ner import ModelMasker
-from romansh_id.kit.benchmark.rows import LEXICON, NOT_ROMANSH, WILD, Part, Row
+from romansh_id.kit.benchmark.rows import LEXICON, NOT_ROMANSH, UNRANKED, WILD, Part, Row
 from romansh_id.kit.benchmark.selection import Selection, check_leaks
 from romansh_id.kit.benchmark.sources import own
 from romansh_id.kit.benchmark.stored import MASKED, parse_benchmark_label
-from romansh_id.kit.benchmark.wild import select_wild
 from romansh_id.labels import label_of
 
 
@@ -45,11 +45,14 @@ def assemble(request: Request) -> Assembly:
     selection = Selection(as_read, corrections)
     wild_rows, wild_dropped = select_wild(material.wild_rows, selection.rows)
     rows = selection.rows + wild_rows
+    rows += select_unranked(material.unranked_rows, rows)
     check_leaks(rows)
     lexicon = lexicon_table(material.entries)
 
     texts = _tables_by_part(rows)
-    romansh = {part: table for part, table in texts.items() if part.config not in NOT_ROMANSH}
+    romansh = {
+        part: table for part, table in texts.items() if part.config not in NOT_ROMANSH + UNRANKED
+    }
     twins = _masked_twins(romansh, model_masker or LexiconMasker(lexicon))
     sources = {row.source for row in rows} | {*material.lexicon_sources}
     notes = material.notes + _losses(added, selection.rows)

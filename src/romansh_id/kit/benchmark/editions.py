@@ -19,11 +19,13 @@ from romansh_id.kit.benchmark.sources import (
     oldi_seed,
     pledari_grond,
     quotidiana,
+    romansh_wikipedia,
     rtr,
     sample,
     sentence_lists,
     sphinx,
     telesguard,
+    tuatschin,
     unilex,
     wmt24pp,
 )
@@ -54,6 +56,7 @@ class Material:
     entries: Iterable[Entry]
     lexicon_sources: list[Source]
     notices: dict[str, str] = field(default_factory=dict)
+    unranked_rows: Iterable[Row] = ()
     notes: list[str] = field(default_factory=list)
 
 
@@ -63,11 +66,13 @@ def _open(request: Request) -> Material:
     rows = chain.from_iterable(reader.read(upstream) for reader in readers)
     entries = chain(hunspell.read(upstream), unilex.read(upstream))
     wild_rows = chain(sphinx.read(upstream), faker_names.read(upstream), geonames.read(upstream))
-    return Material(rows, wild_rows, entries, [hunspell.SOURCE, unilex.SOURCE], notices(upstream))
+    unranked = chain(romansh_wikipedia.read(upstream), tuatschin.read(upstream))
+    lexicons = [hunspell.SOURCE, unilex.SOURCE]
+    return Material(rows, wild_rows, entries, lexicons, notices(upstream), unranked)
 
 
 def _paper(request: Request) -> Material:
-    """The paper's five sources, with the open edition's lexicon, `other` and `wild`."""
+    """The paper's five sources, in place of the open edition's `train` and test-a to test-d."""
     restricted: list[tuple[str, Callable[[Path], Iterator[Row]], Path | None, str]] = [
         ("--pledari-grond", pledari_grond.read, request.pledari_grond, "train has no dictionary"),
         (

@@ -6,7 +6,7 @@ from typing import Protocol
 
 import pandas as pd
 
-from romansh_id.kit.benchmark.wording import NO_WORD, WORD
+from romansh_id.kit.benchmark.tokens import NO_WORD, WORD
 from romansh_id.labels import VARIETIES
 from romansh_id.text import APOSTROPHES, MASK
 

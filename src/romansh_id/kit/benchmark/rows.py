@@ -27,6 +27,10 @@ LEXICON = Part("lexicon", "train")
 FOREIGN = "other"
 WILD = "wild"
 NOT_ROMANSH = (FOREIGN, WILD)
+WIKIPEDIA, DIALECT = "wikipedia", "dialect"
+UNRANKED = (WIKIPEDIA, DIALECT)  # Romansh that is scored, and enters no mean
+# Ladin, Friulian, Lombard, Venetian, Ligurian and Occitan: most easily taken for Romansh.
+RELATIVES = ("lld", "fur", "lmo", "vec", "lij", "oc")
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from romansh_id.kit.benchmark.rows import NOT_ROMANSH
+from romansh_id.kit.benchmark.rows import NOT_ROMANSH, UNRANKED
 from romansh_id.kit.benchmark.stored import MASKED, OWN_TEST, Benchmark
-from romansh_id.kit.benchmark.wording import snippets
+from romansh_id.kit.benchmark.tokens import snippets
 
 SENTENCE_WORDS = 5  # a row counts as a sentence from this length
 
@@ -19,8 +19,10 @@ def main_tests(configs: Iterable[str]) -> list[str]:
 
 
 def ranked_tests(configs: Iterable[str]) -> list[str]:
-    """The edition's Romansh test sets. Adding one's own changes no figure that rests on these."""
-    return [config for config in main_tests(configs) if not config.startswith(OWN_TEST)]
+    """The edition's test-a to test-d. Adding other sets changes no figure that rests on these."""
+    return [
+        config for config in main_tests(configs) if not config.startswith((OWN_TEST, *UNRANKED))
+    ]
 
 
 def romansh_test_rows(benchmark: Benchmark) -> pd.DataFrame:

@@ -25,6 +25,7 @@ from romansh_id.kit.evaluation.scoring import SLICES
 from romansh_id.kit.evaluation.significance import paired_p_value
 
 RELEASED, RIVAL = "romansh-id", "rival-lr"
+BARE_FILE = f"{RELEASED}-skops"
 FOREIGN_TEXT = {FOREIGN: "Foreign prose", WILD: "Wild"}
 _ARRANGEMENTS = {
     REAL_ORDER: "Real order",

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from romansh_id.kit.benchmark.masking import Masker
-from romansh_id.kit.benchmark.wording import sentences
+from romansh_id.kit.benchmark.tokens import sentences
 from romansh_id.text import LETTER
 
 _TOKEN = re.compile(f"{LETTER}{{2,}}")

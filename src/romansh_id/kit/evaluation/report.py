@@ -48,15 +48,18 @@ def remarks(result: Result) -> str:
     return "\n".join(lines)
 
 
+def romansh_or_not(result: Result) -> pd.DataFrame:
+    return Leaderboard([result]).romansh_or_not()
+
+
 def as_text(result: Result) -> str:
     parts = []
     if result["scores"]:
         tables = [table for table in (overall(result), per_label(result)) if len(table)]
         parts += [*(table.to_string(index=False) for table in tables), remarks(result)]
-    board = Leaderboard([result])
     for heading, table in {
-        "Romansh or not: percent found, and false hits in 10,000": board.romansh_or_not(),
-        "Context: errors among the six, in percent": board.context(),
+        "Romansh or not: percent found, and false hits in 10,000": romansh_or_not(result),
+        "Context: errors among the six, in percent": Leaderboard([result]).context(),
     }.items():
         if len(table):
             parts.append(f"{heading}\n{table.to_string(index=False)}")

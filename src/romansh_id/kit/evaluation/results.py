@@ -5,6 +5,7 @@ signature, test_sets    the build that it was scored on, and the file of each te
 scores, snippets        by its default call: per config, and per snippet length
 among_six               the same two, when it chooses among the six varieties
 romansh_or_not, context the other tracks; empty where it lacks the answers for them
+skops_file              for a model of ours, the whole result of its bare `model.skops`
 """
 
 import json
@@ -14,7 +15,7 @@ from typing import Any
 
 import pandas as pd
 
-from romansh_id.kit.benchmark.rows import NOT_ROMANSH, WILD
+from romansh_id.kit.benchmark.rows import NOT_ROMANSH, UNRANKED, WILD
 from romansh_id.kit.benchmark.stored import OWN_TEST, Files, signature_of
 from romansh_id.kit.evaluation.held_out import ranked_tests
 from romansh_id.labels import NAMES, VARIETIES
@@ -23,7 +24,9 @@ from romansh_id.storage.versioned import read_versioned
 
 # Raise this when a stored result would be read differently, and keep reading the older formats.
 FORMAT = 2
-_STARTS_A_LINE = re.compile(r'"[\w-]+":\{"rows"|"(snippets|among_six|romansh_or_not|context)":')
+_STARTS_A_LINE = re.compile(
+    r'"[\w-]+":\{"rows"|"(snippets|among_six|romansh_or_not|context|skops_file)":'
+)
 
 Result = dict[str, Any]
 
@@ -75,7 +78,7 @@ def comparable(result: Result, files: Files) -> Result | None:
 
 def _test_sets_of_format_1(signature: str, files: Files) -> dict[str, str]:
     """It names only its build. That may be this one, or this one before configs were added."""
-    for added in [(), (WILD,), (WILD, OWN_TEST)]:
+    for added in [UNRANKED, (*UNRANKED, WILD), (*UNRANKED, WILD, OWN_TEST)]:
         earlier = {config: files[config] for config in files if not config.startswith(added)}
         if signature_of(earlier) == signature:
             return test_sets(earlier)

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from romansh_id.kit.benchmark.rows import FOREIGN, NOT_ROMANSH
+from romansh_id.kit.benchmark.rows import FOREIGN, NOT_ROMANSH, RELATIVES
 from romansh_id.kit.benchmark.stored import MASKED, Benchmark
 from romansh_id.kit.evaluation import context_track, results, romansh_track
 from romansh_id.kit.evaluation.answers import Predictor
@@ -23,7 +23,6 @@ from romansh_id.kit.evaluation.significance import intervals
 from romansh_id.labels import VARIETIES
 
 SNIPPET_LENGTHS = (1, 2, 3, 5, 8, 12)
-NEAR_RELATIVES = ("lld", "fur", "lmo", "oc")
 SLICES = {"1-4": 4, "5-9": 9, "10-19": 19, "20+": float("inf")}  # by their most words
 
 
@@ -110,7 +109,7 @@ def romansh_rates(rows: pd.DataFrame, benchmark: Benchmark) -> dict[str, Any]:
     seen = set(benchmark.info["counts"].get(f"{FOREIGN}/train", []))
     groups = {
         "all": called,
-        "near": called[rows.language.isin(NEAR_RELATIVES)],
+        "near": called[rows.language.isin(RELATIVES)],
         "unseen": called[~rows.language.isin(seen)],
     }
     return {

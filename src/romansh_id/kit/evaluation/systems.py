@@ -13,7 +13,7 @@ from romansh_id.engine.weights import CONFIG, SKOPS, WEIGHTS
 from romansh_id.errors import InputError
 from romansh_id.identifier import Identifier
 from romansh_id.kit.benchmark.stored import MASKED, Benchmark
-from romansh_id.kit.benchmark.wording import words
+from romansh_id.kit.benchmark.tokens import words
 from romansh_id.kit.evaluation import learned, rivals
 from romansh_id.kit.evaluation.answers import Ids, Predictor, of_labels
 from romansh_id.kit.evaluation.leaderboard import RELEASED, RIVAL
@@ -25,6 +25,7 @@ RELEASED_NOTE = (
     "This package: `lexicon`, `other`, `wild`, and `train` without its non-commercial and Common "
     "Voice rows"
 )
+BARE_FILE_NOTE = "The `model.skops` of romansh-id on its own, with scikit-learn and nothing of ours"
 _RIVAL_NOTE = (
     "`romansh-idiom-classifier` 1.0.2, {}: its own 669,000 texts, with 80% of the schoolbooks of "
     "test-c. It knows German, French, Italian and English, and has no class for other languages"
@@ -52,17 +53,19 @@ def of_identifier(model: Identifier) -> Predictor:
 
 
 def of_pipeline(pipeline: Pipeline) -> Predictor:
-    """Where it names a label outside Romansh, its scores say which variety it would choose."""
+    """If it knows labels outside Romansh, its scores say which variety it would choose."""
 
     def answers(texts: list[str]) -> pd.DataFrame:
         table = of_labels(pipeline.predict(texts).tolist())
-        if table.is_romansh.all() or not hasattr(pipeline, "decision_function"):
+        if not hasattr(pipeline, "decision_function"):
             return table
         classes = of_labels(pipeline.classes_.tolist()).answer
-        if not set(VARIETIES) <= set(classes):
+        if not set(VARIETIES) < set(classes):
             return table
         scores = pd.DataFrame(pipeline.decision_function(texts), columns=classes)
-        return table.assign(variety=scores[list(VARIETIES)].idxmax(axis=1))
+        romansh, foreign = scores[list(VARIETIES)], scores.drop(columns=list(VARIETIES))
+        lead = romansh.max(axis=1) - foreign.max(axis=1)
+        return table.assign(variety=romansh.idxmax(axis=1), romansh_score=lead)
 
     return Predictor(answers)
 

@@ -74,6 +74,7 @@ class Workspace:
         for home in dict.fromkeys([self.project, self.home]):
             paths = [*sorted(home.glob("results/*/*.json")), *home.glob(f"model/{EVALUATION}")]
             stored = [results.load(path) for path in paths]
+            stored += [result["skops_file"] for result in stored if "skops_file" in result]
             found += sorted(stored, key=lambda result: result["signature"] == benchmark.signature)
         comparable = [results.comparable(result, benchmark.files) for result in found]
         return Leaderboard(result for result in comparable if result)

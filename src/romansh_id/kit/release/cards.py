@@ -11,7 +11,6 @@ from romansh_id.engine.weights import read_config
 from romansh_id.kit.benchmark.rows import FOREIGN, LEXICON, NOT_ROMANSH, WILD
 from romansh_id.kit.benchmark.stored import LICENSE, class_names
 from romansh_id.kit.evaluation import report, results
-from romansh_id.kit.evaluation.figures import percent
 from romansh_id.kit.evaluation.held_out import main_tests
 from romansh_id.kit.evaluation.leaderboard import Leaderboard
 from romansh_id.kit.evaluation.workspace import EVALUATION, confusion_picture
@@ -115,31 +114,9 @@ def model_card(folder: Path, board: Leaderboard, links: Links) -> str:
         result=result,
         edition=config["edition"],
         pictures={test: confusion_picture(test) for test in tests},
-        bare_file=_bare_file(result.get("skops", {})),
-        channels={
-            question: _channels(weights)
-            for question, weights in config.get("channel_weights", {}).items()
-        },
         package=PACKAGE,
+        bare_file=result.get("skops_file"),
         report=report,
         board=board,
         links=links,
     )
-
-
-def _bare_file(figures: Mapping[str, Mapping[str, float]]) -> pd.DataFrame:
-    return pd.DataFrame(
-        {
-            "Test set": config,
-            "Accuracy among the six": percent(row["accuracy_among_six"]),
-            "Same variety as the package": percent(row["agreement_among_six"], 2),
-            "Accuracy of `predict`": percent(row["accuracy"]),
-            "Same label as the package": percent(row["agreement"], 2),
-        }
-        for config, row in figures.items()
-    )
-
-
-def _channels(weights: Mapping[str, float]) -> pd.DataFrame:
-    rows = [(name, f"{weight:+.3f}") for name, weight in weights.items()]
-    return pd.DataFrame(rows, columns=["Channel", "Weight"])

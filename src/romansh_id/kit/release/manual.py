@@ -9,7 +9,7 @@ from romansh_id.kit.evaluation.figures import (
     errors_with_interval,
     percent,
 )
-from romansh_id.kit.evaluation.leaderboard import RELEASED, RIVAL, Leaderboard
+from romansh_id.kit.evaluation.leaderboard import BARE_FILE, RELEASED, RIVAL, Leaderboard
 from romansh_id.kit.evaluation.results import Result
 from romansh_id.kit.evaluation.workspace import EVALUATION, Workspace
 from romansh_id.kit.release import markdown, plots
@@ -17,9 +17,15 @@ from romansh_id.kit.release.cards import dataset_card, model_card
 from romansh_id.labels import NAMES, NEIGHBOURS
 from romansh_id.storage.atomic import write_text
 
-_TESTS = {"test-a": "News", "test-b": "Speech", "test-c": "Schoolbooks", "test-d": "Social media"}
+_TESTS = {
+    "test-a": "News",
+    "test-b": "Speech",
+    "test-c": "Schoolbooks",
+    "test-d": "Social media",
+    "wikipedia": "Wikipedia",
+}
 _RIVAL_NAME = "romansh-idiom-classifier"
-_IN_HEADLINE = [RELEASED, f"{RELEASED}, strict", RIVAL, "pycld2", "heliport"]
+_IN_HEADLINE = [RELEASED, f"{RELEASED}, strict", BARE_FILE, RIVAL, "pycld2", "heliport"]
 _WORST_LANGUAGES = 8
 
 
@@ -82,6 +88,8 @@ def _headline(board: Leaderboard) -> str:
 def errors_beside_the_rival(ours: Result, rival: Result) -> pd.DataFrame:
     rows = []
     for config, title in _TESTS.items():
+        if config not in ours["scores"].keys() & rival["scores"].keys():
+            continue
         our_scores = ours["among_six"]["scores"][config]
         their_scores = rival["among_six"]["scores"][config]
         by_default = [percent(1 - r["scores"][config]["accuracy"], 2) for r in (ours, rival)]

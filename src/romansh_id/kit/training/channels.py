@@ -1,7 +1,7 @@
-"""Channels: the few dozen quantities per word and class that the SVMs learn to weigh.
+"""The facts about a word as the numbers that are weighed.
 
-A channel has one weight for all the classes that it covers, so a few thousand sentences are
-enough to weigh what is known about a million words.
+"Which variety?" has channels: a value per word and variety, with one weight for all six. So a few
+thousand sentences are enough to weigh what is known about a million words.
 """
 
 import numpy as np
@@ -9,14 +9,8 @@ import numpy as np
 from romansh_id.engine.arrays import Array
 from romansh_id.kit.training.facts import Facts, top
 from romansh_id.kit.training.recipe import Recipe
-from romansh_id.labels import NEIGHBOURS, OTHER
 
 Channels = dict[str, Array]  # by name; each has a row per word and a column per class
-
-LANGUAGES = ("romansh", *NEIGHBOURS, OTHER)  # the classes of "which language?"
-_COLUMNS = {"Romansh": slice(0, 1), "neighbours": slice(1, -1), "other": slice(-1, None)}
-_FAR_COMMONER = 50
-_LENDERS = [NEIGHBOURS.index("de"), NEIGHBOURS.index("en")]
 
 
 def variety_channels(facts: Facts, recipe: Recipe) -> Channels:
@@ -29,7 +23,7 @@ def variety_channels(facts: Facts, recipe: Recipe) -> Channels:
     dictionaries = facts.in_dictionary.mean(axis=1, keepdims=True)
     return {
         "rarer than in its favourite variety": rarer,
-        "far rarer": _far(rarer),
+        "far rarer": np.minimum(rarer + 2, 0),  # what goes beyond being seven times rarer
         "rarer, for a word that is commoner abroad": rarer * commoner_abroad,
         "rarer, for a name": rarer * facts.is_name,
         "rarer in running text": shortfall(in_text, top(in_text), 1e-2, recipe.text_floor),
@@ -42,76 +36,26 @@ def variety_channels(facts: Facts, recipe: Recipe) -> Channels:
     }
 
 
-def language_channels(facts: Facts, recipe: Recipe) -> Channels:
-    """For "which language?", with a column for each of LANGUAGES. A name speaks for none."""
-    romansh = top(facts.in_varieties)
-    rate = np.hstack([romansh, facts.abroad])
-    best = top(rate)
-    rarer = shortfall(rate, best, recipe.borrowing)
-    high_frequency = np.maximum(frequency(rate) - 1, 0)
-    is_loan = top(facts.abroad[:, _LENDERS]) >= best
-    only_romansh = romansh > _FAR_COMMONER * top(facts.abroad)
-    letters_beyond_six = np.clip(facts.letters - 6, 0, 4)
-    best_of_any = np.maximum(best, facts.in_best_other)
-
-    by_group = {
-        "Romansh": {
-            "rarer than in its favourite language": rarer,
-            "far rarer": _far(rarer),
-            "rarer, for a short word": rarer * (facts.letters <= 2),
-            "rarer, for a word that is often capitalised": rarer * facts.capitalised,
-            "rarer, for a German or English word": rarer * is_loan,
-            "high frequency": high_frequency,
-            "frequency, if a dictionary has it": frequency(rate) * top(facts.in_dictionary),
-            "known": np.sign(rate),
-            "hardly known elsewhere": only_romansh,
-            "hardly known elsewhere, and long": only_romansh * letters_beyond_six,
-            "known in many other languages": np.log1p(facts.other_languages),
-            "known in any language": facts.is_known,
-            "often capitalised": facts.capitalised,
-            "in a list of names": facts.in_name_list,
-        },
-        "neighbours": {
-            "rarer than in its favourite language": rarer,
-            "rarer, for a word that is often capitalised": rarer * facts.capitalised,
-            "frequency": frequency(rate),
-        },
-        "other": {
-            "far rarer": _far(rarer),
-            "rarer, by length": rarer * np.log1p(facts.letters),
-            "rarer even in its best language": shortfall(
-                facts.in_best_other, best_of_any, recipe.borrowing
-            ),
-            "frequency": frequency(rate),
-            "high frequency": high_frequency,
-            "known": np.sign(rate),
-            "known in many of its languages": np.log1p(facts.other_languages),
-            "frequency in the relatives of Romansh": frequency(facts.in_relatives),
-            "known in those relatives": np.sign(facts.in_relatives),
-            "frequency in Italian": frequency(facts.abroad[:, [NEIGHBOURS.index("it")]]),
-            "an unknown word": ~facts.is_known,
-        },
-    }
-    channels = {}
-    for group, of_group in by_group.items():
-        for name, values in of_group.items():
-            channels[f"{group}: {name}"] = only_for(group, values * ~facts.is_name)
-    return channels
-
-
-def letter_channels(evidence: Array) -> Channels:
-    """For unknown words, from what `letters.py` makes of their groups of letters."""
-    return {
-        "neighbours: letter groups of an unknown word": only_for("neighbours", evidence),
-        "other: letter groups of an unknown word": only_for("other", evidence),
-    }
-
-
-def only_for(group: str, values: Array) -> Array:
-    """A channel with these values in the columns of one group of LANGUAGES, and 0 elsewhere."""
-    covered = np.zeros(len(LANGUAGES), np.float32)
-    covered[_COLUMNS[group]] = 1
-    return values.astype(np.float32) * covered
+def language_features(facts: Facts) -> Array:
+    """For "which language?", a row per word. All are of the order of 1, and in coarse steps."""
+    features = [
+        facts.is_known,
+        np.sign(top(facts.in_varieties)),
+        frequency(top(facts.in_varieties)),
+        frequency(facts.in_varieties.mean(axis=1, keepdims=True)),
+        frequency(top(facts.in_variety_text)),
+        top(facts.in_dictionary),
+        facts.in_dictionary.mean(axis=1, keepdims=True),
+        frequency(facts.abroad),
+        frequency(facts.in_best_other),
+        frequency(facts.in_relatives),
+        np.log1p(facts.other_languages) / 2,
+        facts.capitalised,
+        facts.in_name_list,
+        facts.is_name,
+        (np.log1p(facts.letters.clip(max=10)) - 1) * facts.is_known,
+    ]
+    return np.round(np.hstack(features, dtype=np.float32) * 16) / 8
 
 
 def frequency(rate: Array) -> Array:
@@ -123,8 +67,3 @@ def shortfall(rate: Array, best: Array, borrowing: float, floor: float = 2e-8) -
     """The log of `rate` over `best`, softened so that a rate of 0 is not infinitely bad."""
     borrowed = borrowing * best + floor
     return np.log((rate + borrowed) / (best + borrowed))
-
-
-def _far(shortfall: Array) -> Array:
-    """What goes beyond being seven times rarer."""
-    return np.minimum(shortfall + 2, 0)

@@ -9,8 +9,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from romansh_id.engine.arrays import Array
-from romansh_id.kit.benchmark.rows import NO_LANGUAGE
-from romansh_id.kit.training.recipe import RELATIVES
+from romansh_id.kit.benchmark.rows import NO_LANGUAGE, RELATIVES
 from romansh_id.kit.training.vocabulary import Vocabulary
 from romansh_id.labels import NEIGHBOURS, VARIETIES
 from romansh_id.text import without_accents, without_umlauts
@@ -33,7 +32,7 @@ class Counts:
     lists: sparse.csr_array  # rates in the frequency lists
     lists_capitalised: sparse.csr_array  # the part of that which begins with a capital
     text: sparse.csr_array  # rates in the training text
-    text_capitalised: sparse.csr_array  # inside a sentence
+    text_capitalised: sparse.csr_array  # as a name
     text_lower_case: sparse.csr_array
     dictionary: sparse.csr_array  # 1 where a dictionary has the word
     dictionary_lower_case: sparse.csr_array  # 1 where it has it without a capital
@@ -52,6 +51,7 @@ class WordCounter:
     """Reads the lexicon and the rows once, and then counts any selection of them."""
 
     def __init__(self, vocabulary: Vocabulary, rows: pd.DataFrame, lexicon: pd.DataFrame) -> None:
+        rows = rows.assign(language=rows.language.mask(rows.kind == "code", "code"))
         labelled = [*VARIETIES, *NEIGHBOURS]
         others = {*rows.language, *lexicon.language} - {*labelled, NO_LANGUAGE}
         self.languages = pd.Index([*labelled, *sorted(others)])
@@ -87,7 +87,7 @@ class WordCounter:
             lists=of_lexicon(entries.in_any_case, rates),
             lists_capitalised=of_lexicon(entries.capitalised, rates),
             text=text @ as_rates,
-            text_capitalised=of_rows(texts.capitalised_inside, rows & ~is_entry) @ as_rates,
+            text_capitalised=of_rows(texts.names, rows & ~is_entry) @ as_rates,
             text_lower_case=of_rows(texts.lower_case, rows & ~is_entry) @ as_rates,
             dictionary=listed.sign(),
             dictionary_lower_case=listed_lower.sign(),

@@ -1,4 +1,4 @@
-"""The texts on which the SVMs learn: sentences, their snippets, names, code and gibberish.
+"""The texts to learn from: sentences, whole, cut and damaged, and names, code and gibberish.
 
 The weights say what text we expect. The shorter a text is, the less likely it is to be Romansh.
 """
@@ -11,7 +11,8 @@ from typing import NamedTuple
 import pandas as pd
 
 from romansh_id.kit.benchmark.rows import NO_LANGUAGE
-from romansh_id.kit.benchmark.wording import sentences, snippets
+from romansh_id.kit.benchmark.tokens import sentences, snippets
+from romansh_id.kit.training import damage
 from romansh_id.labels import NEIGHBOURS, OTHER, VARIETIES
 from romansh_id.text import without_accents
 
@@ -26,23 +27,26 @@ class Example(NamedTuple):
     language: str
     weight: float
     shows_variety: bool = False
+    is_respelled: bool = False
 
 
 _PER_VARIETY = Quota(1000, 1.0)
-_PER_NEIGHBOUR = Quota(400, 1.0)
-_PER_OTHER_LANGUAGE = Quota(200, 0.3)
-_PER_KIND_WITHOUT_LANGUAGE = Quota(1500, 0.45)  # code, people, places
-_GIBBERISH = Quota(600, 0.2)
-_DICTIONARY_WORDS = Quota(1000, 0.125)
+_PER_NEIGHBOUR = Quota(600, 0.7)
+_PER_OTHER_LANGUAGE = Quota(500, 0.13)
+_PER_KIND_WITHOUT_LANGUAGE = Quota(3000, 1.25)  # code, people, places
+_GIBBERISH = Quota(1500, 0.2)
+_DICTIONARY_WORDS = Quota(1000, 0.35)
 
 # By the words in a snippet: how many one sentence gives, and their weight relative to it.
-_ROMANSH_SNIPPETS = {5: Quota(12, 0.5), 3: Quota(20, 0.4), 2: Quota(3, 0.3), 1: Quota(3, 0.02)}
+_ROMANSH_SNIPPETS = {5: Quota(12, 0.6), 3: Quota(20, 0.55), 2: Quota(3, 0.8), 1: Quota(3, 0.11)}
 _FOREIGN_SNIPPETS = {5: Quota(1, 0.5), 3: Quota(1, 1.2), 2: Quota(1, 0.9), 1: Quota(1, 0.3)}
 _WITHOUT_ACCENTS = 0.2
-_AMONG_NAMES = 0.3
+_AMONG_NAMES = 0.045
+_DAMAGED = 0.1
 
 _LONGEST_SENTENCE = 60  # words
 _CAPITALISED_RUN = re.compile(r"(?<=[a-z] )[A-Z][\w-]+(?: [A-Z][\w-]+)*")
+_NOUN_OF_NOUN = re.compile(r"\b\w{4,} d[aei]\w{0,4}(?: l[ae]s?)? \w{4,}")  # "chasa da scola"
 
 
 def examples(rows: pd.DataFrame, lexicon: pd.DataFrame, seed: int) -> pd.DataFrame:
@@ -76,6 +80,7 @@ def _romansh(rng: random.Random, texts: list[str], variety: str) -> list[Example
         versions = [(sentence, 1.0), (without_accents(sentence), _WITHOUT_ACCENTS)]
         versions += _snippets(rng, sentence, _ROMANSH_SNIPPETS)
         found += [Example(text, variety, weight * share, True) for text, share in versions]
+        found += _damaged(rng, sentence, variety, weight)
     return found
 
 
@@ -88,8 +93,19 @@ def _foreign(
         versions = [(sentence, 1.0), *_snippets(rng, sentence, _FOREIGN_SNIPPETS)]
         if language in NEIGHBOURS and names:
             versions.append((among_names(rng, sentence, names), _AMONG_NAMES))
+            versions.append((around_a_name(rng, sentence, names), _AMONG_NAMES))
         found += [Example(text, language, weight * share) for text, share in versions]
+        found += _damaged(rng, sentence, language, weight)
     return found
+
+
+def _damaged(rng: random.Random, sentence: str, language: str, weight: float) -> list[Example]:
+    weight *= _DAMAGED
+    return [
+        Example(damage.with_spaces_lost(sentence, rng), language, weight),
+        Example(damage.with_typos(sentence, rng), language, weight),
+        Example(damage.respelled(sentence, rng), language, weight, is_respelled=True),
+    ]
 
 
 def _dictionary_words(rng: random.Random, lexicon: pd.DataFrame) -> list[Example]:
@@ -101,10 +117,11 @@ def _dictionary_words(rng: random.Random, lexicon: pd.DataFrame) -> list[Example
 
 
 def romansh_names(rows: pd.DataFrame) -> list[str]:
-    """Places in the Grisons, and runs of capitalised words inside Romansh sentences."""
+    """Places in the Grisons, and from Romansh sentences: names, and phrases made into names."""
     names = rows.text[rows.kind == "grisons-place"].tolist()
     for text in rows.text[rows.language.isin(VARIETIES)]:
         names += _CAPITALISED_RUN.findall(text)
+        names += [phrase[0].upper() + phrase[1:] for phrase in _NOUN_OF_NOUN.findall(text)]
     return sorted(set(names))
 
 
@@ -114,6 +131,13 @@ def among_names(rng: random.Random, sentence: str, names: list[str]) -> str:
     for _ in range(rng.randint(1, 3)):
         words.insert(rng.randint(0, len(words)), rng.choice(names))
     return " ".join(words)
+
+
+def around_a_name(rng: random.Random, sentence: str, names: list[str]) -> str:
+    """A short sentence, or the start of a long one, with one Romansh name somewhere in it."""
+    words = sentence.rstrip(".").split()[: rng.randint(3, 8)]
+    words.insert(rng.randint(0, len(words)), rng.choice(names))
+    return " ".join(words) + "."
 
 
 def _sentences(rng: random.Random, texts: list[str], most: int) -> list[str]:

@@ -21,8 +21,8 @@ _NAME_LIST_RATE = 1e-5  # what an entry in a list of names counts for
 class Facts(NamedTuple):
     """Each has a row per word, and one column unless it says otherwise."""
 
-    is_known: Array  # if not, all else is 0, and the word is not stored
-    letters: Array
+    is_known: Array  # if not, all but `letters` is 0, and the word is not stored
+    letters: Array  # for an unknown word too
     in_varieties: Array  # a rate per variety
     in_variety_text: Array  # the same from the training text alone
     in_dictionary: (
@@ -34,6 +34,7 @@ class Facts(NamedTuple):
     other_languages: Array  # how many `other` languages have the word
     capitalised: Array  # the share of its uses that have a capital, German nouns aside
     in_name_list: Array
+    is_unit: Array
     is_name: Array  # or a unit
 
     @classmethod
@@ -52,6 +53,7 @@ class Facts(NamedTuple):
             other_languages=zero,
             capitalised=zero,
             in_name_list=no,
+            is_unit=no,
             is_name=no,
         )
 
@@ -97,9 +99,10 @@ class Knowledge:
             other_languages=np.sign(others).sum(axis=1, keepdims=True),
             capitalised=capitalised,
             in_name_list=in_name_list,
+            is_unit=is_unit,
             is_name=((capitalised > recipe.name_share) & ~is_german_noun) | is_unit,
         )
-        return Facts(*(values * is_known for values in facts))
+        return Facts(*(values * is_known for values in facts))._replace(letters=facts.letters)
 
     def _of(self, words: Array, matrix: sparse.csr_array) -> Array:
         """The words' rows, and a share of the rows of those that they are twins of."""

@@ -1,6 +1,6 @@
 """Cross-fitting: each example is described by counts that have never seen its document.
 
-A fold also hides a quarter of the `other` languages. So the SVMs learn what new text looks
+A fold also hides a quarter of the `other` languages. So the model learns what new text looks
 like, and what an unknown language does.
 """
 
@@ -23,6 +23,7 @@ class Fold(NamedTuple):
     examples: pd.DataFrame  # the columns of `Example`, and is_unseen and words
     words: Array  # the numbers of the words that they have
     bags: sparse.csr_array  # a row per example, a column for each of those words
+    names: sparse.csr_array  # the part of that in which the word is a name
     counted_rows: Array  # True for each row that may describe them
     counted_languages: Array
 
@@ -37,10 +38,12 @@ def make_folds(
         unseen = others[number::FOLDS]
         held_out = (fold_of_row == number) | rows.language.isin(unseen).to_numpy()
         sample = examples(rows[held_out & (rows.domain != "dictionary")], lexicon, seed=number)
-        bags = vocabulary.bags(sample.text.tolist()).in_any_case
+        found = vocabulary.bags(sample.text.tolist())
+        bags = found.in_any_case
         sample = sample.assign(is_unseen=sample.language.isin(unseen), words=bags.sum(axis=1))
         has_words = (sample.words > 0).to_numpy()
         words = np.unique(bags.indices)
-        bags = bags[has_words][:, words]
-        folds.append(Fold(sample[has_words], words, bags, ~held_out, ~languages.isin(unseen)))
+        bags, names = bags[has_words][:, words], found.names[has_words][:, words]
+        counted_languages = ~languages.isin(unseen)
+        folds.append(Fold(sample[has_words], words, bags, names, ~held_out, counted_languages))
     return folds

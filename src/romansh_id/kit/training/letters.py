@@ -1,19 +1,27 @@
 """Naive Bayes on groups of letters, which is all that can be said of an unknown word."""
 
+from itertools import pairwise
+
 import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction.text import HashingVectorizer
 
 from romansh_id.engine.arrays import Array
-from romansh_id.engine.features import OTHER_COLUMN, VARIETY_COUNT, Family, Kind
+from romansh_id.engine.features import OTHER_COLUMN, UNIT, Family, Kind
+from romansh_id.engine.unknown import damped
 from romansh_id.kit.training.counts import Counts
+from romansh_id.kit.training.recipe import Recipe
 
-STEP = 2  # units
+_STEP = 4  # units
 FAMILIES = (
-    Family(Kind.START, 2, 13, STEP),
-    Family(Kind.END, 2, 13, STEP),
-    Family(Kind.INSIDE, 3, 16, STEP),
+    Family(Kind.START, 2, 13, _STEP),
+    Family(Kind.END, 2, 13, _STEP),
+    Family(Kind.INSIDE, 3, 16, _STEP),
 )
+_LEAST_WORDS = 20_000  # a language with fewer has less say in `other`
+_DICTIONARY_RATE = 5e-8  # what a dictionary's entry counts for
+_DRAWN_WORDS = 20_000
+_BORROWING, _LEAST_RATE = 0.03, 1e-6  # so that a group which a language lacks is not ruled out
 
 
 def letter_groups(spellings: list[str]) -> sparse.csr_array:
@@ -35,23 +43,41 @@ def letter_groups(spellings: list[str]) -> sparse.csr_array:
     return sparse.csr_array(sparse.hstack(blocks))
 
 
-def group_evidence(groups: sparse.csr_array, counts: Counts) -> Array:
-    """How much each group speaks for Romansh, each neighbour and `other`.
+def group_table(
+    groups: sparse.csr_array, spellings: Array, counts: Counts, recipe: Recipe
+) -> Array:
+    """What each group says for each class, in steps below its best, as the engine reads it."""
+    written = sparse.csc_array(counts.lists + counts.text)
+    listed = _DICTIONARY_RATE * counts.dictionary
+    in_words = groups.T @ (written + listed).power(recipe.letter_power)
+    rates = _as_rates(in_words) + recipe.run_together * _as_rates(_run_together(written, spellings))
+    say = np.minimum(written.sign().sum(axis=0), _LEAST_WORDS)[OTHER_COLUMN:]
+    other = rates[:, OTHER_COLUMN:] @ say / max(1, say.sum())
+    rates = np.column_stack([rates[:, :OTHER_COLUMN], other + recipe.unseen_group_rate])
+    logs = np.log(rates + _BORROWING * rates.mean(axis=1, keepdims=True) + _LEAST_RATE)
+    steps = np.rint(below_best(logs) * recipe.letter_weight / (_STEP * UNIT))
+    return steps.clip(-128, 0).astype(np.int8)
 
-    A word counts once however common it is, since unknown words are like rare ones.
-    """
-    written = (counts.lists + counts.text).sign()
-    seen = (groups.T @ written).toarray()
-    rates = seen / np.maximum(seen.sum(axis=0), 1)
-    others = rates[:, OTHER_COLUMN:]
-    mean_of_others = others.sum(axis=1) / max(1, others.any(axis=0).sum())
-    # A group that no language has speaks for an unknown one.
-    rates = np.column_stack(
-        [
-            rates[:, :VARIETY_COUNT].mean(axis=1),
-            rates[:, VARIETY_COUNT:OTHER_COLUMN],
-            mean_of_others + 1e-6,
-        ]
-    )
-    logs = np.log(rates + 0.03 * rates.mean(axis=1, keepdims=True) + 1e-7)
-    return logs - logs.mean(axis=1, keepdims=True)
+
+def _run_together(written: sparse.csc_array, spellings: Array) -> sparse.csc_array:
+    """For each language, the groups of words drawn at random and written without spaces."""
+    rng = np.random.default_rng(0)
+    texts = []
+    for start, end in pairwise(written.indptr):
+        words, rates = written.indices[start:end], written.data[start:end].astype(float)
+        drawn = rng.choice(words, _DRAWN_WORDS, p=rates / rates.sum()) if end > start else words
+        texts.append("".join(spellings[drawn]))
+    return letter_groups(texts).T
+
+
+def _as_rates(seen: sparse.sparray) -> Array:
+    return seen.toarray() / np.maximum(seen.sum(axis=0), 1e-12)
+
+
+def letter_scores(groups: sparse.csr_array, letters: Array, table: Array, recipe: Recipe) -> Array:
+    """What the engine adds to the row of an unknown word with these groups."""
+    return damped(below_best(groups @ table * _STEP), letters, recipe.letter_damping) * UNIT
+
+
+def below_best(scores: Array) -> Array:
+    return scores - scores.max(axis=1, keepdims=True)

@@ -1,28 +1,27 @@
-"""The two questions that an SVM is trained on: "which variety?" and "which language?"."""
+"""The two questions that the model is trained on: "which variety?" and "which language?"."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from romansh_id.engine.arrays import Array
-from romansh_id.kit.benchmark.rows import NO_LANGUAGE
-from romansh_id.kit.training import svm
-from romansh_id.kit.training.channels import (
-    LANGUAGES,
-    Channels,
-    language_channels,
-    letter_channels,
-    only_for,
-    variety_channels,
-)
+from romansh_id.engine.features import LENGTH_STEP, VARIETY_COUNT
+from romansh_id.engine.weights import Temperature
+from romansh_id.kit.benchmark.rows import NO_LANGUAGE, RELATIVES
+from romansh_id.kit.training import network, svm
+from romansh_id.kit.training.channels import language_features, variety_channels
 from romansh_id.kit.training.facts import Facts
 from romansh_id.kit.training.folds import Fold
-from romansh_id.kit.training.recipe import RELATIVES, Recipe
-from romansh_id.labels import VARIETIES, label_of
+from romansh_id.kit.training.letters import below_best
+from romansh_id.kit.training.recipe import Recipe
+from romansh_id.labels import NEIGHBOURS, OTHER, VARIETIES, label_of
+from romansh_id.thresholds import RELEASED_THRESHOLDS
 
-AGREEMENT = "Romansh: its words agree on a variety"
+LANGUAGES = ("romansh", *NEIGHBOURS, OTHER)  # the classes of "which language?"
+_LENGTHS = 9  # that have a prior of their own
 
 
 class Described(NamedTuple):
@@ -30,31 +29,45 @@ class Described(NamedTuple):
 
     fold: Fold
     facts: Facts
-    letter_evidence: Array  # 0 for known words
+    letter_scores: Array  # 0 for known words
 
 
 def learn_variety(folds: Sequence[Described], recipe: Recipe) -> svm.Learned:
     sample = pd.concat([described.fold.examples for described in folds])
     chosen = sample.shows_variety.to_numpy()
     sample = sample[chosen]
-    channels = _summed(folds, [variety_channels(facts, recipe) for _, facts, _ in folds])
-    channels = {name: values[chosen] for name, values in channels.items()}
+    of_words = [variety_channels(facts, recipe) for _, facts, _ in folds]
+    channels = {}
+    for name in of_words[0]:  # an example's channel is the sum over its words
+        sums = [
+            fold.bags @ words[name] for (fold, _, _), words in zip(folds, of_words, strict=True)
+        ]
+        channels[name] = np.concatenate(sums)[chosen]
     truth = pd.Index(VARIETIES).get_indexer(sample.language)
     rivals = np.arange(len(VARIETIES)) != truth[:, None]
     targets = svm.Targets(truth, rivals, sample.weight.to_numpy(), sample.words.to_numpy())
     return svm.learn(channels, VARIETIES, targets, recipe.c)
 
 
-def learn_language(folds: Sequence[Described], variety: svm.Learned, recipe: Recipe) -> svm.Learned:
-    of_words = [
-        language_channels(facts, recipe) | letter_channels(letter_evidence)
-        for _, facts, letter_evidence in folds
-    ]
-    channels = _summed(folds, of_words)
-    agreement = np.concatenate([_agreement(described, variety, recipe) for described in folds])
-    channels[AGREEMENT] = only_for("Romansh", agreement)
-
+def learn_language(
+    folds: Sequence[Described], variety: svm.Learned, recipe: Recipe
+) -> tuple[network.Network, Temperature]:
+    bags = [_weighed_by_role(fold, facts) for fold, facts, _ in folds]
+    # Most words are described alike, and the network need see each description only once.
+    described = np.concatenate([language_features(facts) for _, facts, _ in folds])
+    features, numbers = np.unique(described, axis=0, return_inverse=True)
     sample = pd.concat([described.fold.examples for described in folds])
+    sizes = np.concatenate(
+        [fold.bags @ ((facts.letters + 1) * ~facts.is_name)[:, 0] for fold, facts, _ in folds]
+    )
+    texts = network.Texts(
+        features=features,
+        bags=sparse.csr_array(
+            sparse.block_diag(bags, dtype=np.float32) @ _one_hot(numbers, len(features))
+        ),
+        lengths=_one_hot((sizes // LENGTH_STEP).astype(int).clip(max=_LENGTHS - 1), _LENGTHS),
+        given=np.concatenate([_given(fold, variety, recipe) for fold in folds], dtype=np.float32),
+    )
     is_romansh = sample.language.isin(VARIETIES).to_numpy()
     languages = np.where(is_romansh, "romansh", sample.language.map(label_of))
     truth = pd.Index(LANGUAGES).get_indexer(languages)
@@ -67,32 +80,35 @@ def learn_language(folds: Sequence[Described], variety: svm.Learned, recipe: Rec
     weight = sample.weight.to_numpy() * np.where(is_romansh, recipe.romansh_weight, 1)
     weight *= np.where(sample.is_unseen, recipe.unseen_weight, 1)
     weight *= np.where(is_long_relative, recipe.relative_weight, 1)
-    weight *= np.concatenate([_has_more_than_names(described) for described in folds])
-    targets = svm.Targets(truth, rivals, weight, sample.words.to_numpy())
-    return svm.learn(channels, LANGUAGES, targets, recipe.c)
+    weight *= np.where(sample.is_respelled & is_romansh, recipe.respelled_weight, 1)
+    weight *= sizes > 0  # names alone are `und`, whatever the network says
+    targets = svm.Targets(truth, rivals, weight.astype(np.float32), sample.words.to_numpy())
+    learned = network.learn(texts, targets, recipe.decay)
+    return learned, svm.fit_temperature(learned.text_scores(texts), targets)
 
 
-def below_best(scores: Array) -> Array:
-    return scores - scores.max(axis=1, keepdims=True)
+def variety_scores(facts: Facts, variety: svm.Learned, recipe: Recipe) -> Array:
+    """What each variety trails the word's favourite by. It counts against Romansh as a whole, too,
+    if the words of a text do not agree on one: a related language has words from several."""
+    return recipe.agreement * below_best(variety.scores(variety_channels(facts, recipe)))
 
 
-def _has_more_than_names(described: Described) -> Array:
-    """An example of names alone teaches nothing: it is `und`, whatever the SVM says."""
-    is_plain_word = ~described.facts.is_name[:, 0]
-    return described.fold.bags @ is_plain_word > 0
+def _one_hot(columns: Array, width: int) -> sparse.csr_array:
+    return sparse.eye_array(width, dtype=np.float32, format="csr")[columns]
 
 
-def _agreement(described: Described, variety: svm.Learned, recipe: Recipe) -> Array:
-    """0 if one variety is the favourite of all words. A related language has words from several."""
-    of_words = below_best(variety.scores(variety_channels(described.facts, recipe)))
-    of_examples = described.fold.bags @ of_words + below_best(variety.priors)
-    return of_examples.max(axis=1, keepdims=True)
+def _weighed_by_role(fold: Fold, facts: Facts) -> sparse.csr_array:
+    """What each word counts for in the language of each example, as in the engine."""
+    names = fold.names.maximum(fold.bags * facts.is_name[:, 0])
+    return (fold.bags - (1 - RELEASED_THRESHOLDS.name_weight) * names) * ~facts.is_unit[:, 0]
 
 
-def _summed(folds: Sequence[Described], of_words: Sequence[Channels]) -> Channels:
-    """The channels of all examples: each is the sum over its words."""
-    summed = {}
-    for name in of_words[0]:
-        pairs = zip(folds, of_words, strict=True)
-        summed[name] = np.concatenate([fold.bags @ words[name] for (fold, _, _), words in pairs])
-    return summed
+def _given(described: Described, variety: svm.Learned, recipe: Recipe) -> Array:
+    """What each example scores for each of LANGUAGES by its letters and its varieties."""
+    fold, facts, letters = described
+    romansh = letters[:, :VARIETY_COUNT].max(axis=1, keepdims=True)
+    given = _weighed_by_role(fold, facts) @ np.hstack([romansh, letters[:, VARIETY_COUNT:]])
+    of_words = variety_scores(facts, variety, recipe) + below_best(letters[:, :VARIETY_COUNT])
+    of_examples = fold.bags @ of_words + recipe.agreement * below_best(variety.priors)
+    given[:, 0] += of_examples.max(axis=1)
+    return given

@@ -2,9 +2,6 @@
 
 from dataclasses import dataclass
 
-# Ladin, Friulian, Lombard, Venetian, Ligurian and Occitan: most easily taken for Romansh.
-RELATIVES = ("lld", "fur", "lmo", "vec", "lij", "oc")
-
 
 @dataclass(frozen=True)
 class Recipe:
@@ -24,12 +21,22 @@ class Recipe:
     borrowing: float = 3e-4
 
     # The weight of an example in a language that the counts have not seen.
-    unseen_weight: float = 1.5
-    relative_weight: float = 3.0  # of an example in one of RELATIVES
+    unseen_weight: float = 1.8
+    relative_weight: float = 2.5  # of an example in one of RELATIVES
     relative_words: int = 4  # if it is this long
     # The weight of a Romansh example in "which language?". It trades misses against false hits.
-    romansh_weight: float = 0.65
-    c: float = 0.1
+    romansh_weight: float = 0.75
+    respelled_weight: float = 4.0  # of Romansh in a made-up spelling, beyond that of foreign text
+    agreement: float = 0.85  # how much a text loses, as Romansh, if its words fit no one variety
+    c: float = 0.1  # of the SVM
+    decay: float = 1.0  # of the network's weights
+
+    # The letters of an unknown word.
+    letter_power: float = 0.75  # a word counts for its letters by this power of its rate
+    run_together: float = 0.4  # the weight of text without spaces, beside that of single words
+    unseen_group_rate: float = 1e-5  # added in `other`: a group that no language has speaks for it
+    letter_weight: float = 0.12  # of their log-odds
+    letter_damping: float = 10.0  # see `engine/unknown.py`
 
     # The examples expect few single words to be Romansh, but some people ask about nothing else.
     # These keep the confidence on very short texts low enough for them too.
@@ -39,6 +46,3 @@ class Recipe:
     # Sources that the ablation switches off.
     frequency_lists: bool = True
     dictionaries: bool = True
-    romansh_text: bool = True
-    letter_groups: bool = True
-    wild_text: bool = True

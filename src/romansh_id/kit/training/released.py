@@ -1,13 +1,12 @@
-"""The released model: two linear SVMs weigh what is known about each word.
+"""The released model: an SVM and a small network weigh what is known about each word.
 
 The steps, a module each:
 
 1. `counts` and `facts`: what the word lists and the text say about a word.
-2. `channels`: those facts as a few dozen numbers per word and class. `letters` adds those for
-   unknown words.
-3. `examples` and `folds`: texts to learn from, each described by counts that never saw it.
-4. `questions` and `svm`: a weight for each channel.
-5. `store`: the weighted channels as one row of scores per word, which is all the engine needs.
+2. `channels`: those facts as a few dozen numbers. `letters` scores the words that have no facts.
+3. `examples`, `damage` and `folds`: texts to learn from, described by counts that never saw it.
+4. `questions`: `svm` learns "which variety?", and `network` learns "which language?".
+5. `store`: their answers as one row of scores per word, which is all the engine needs.
    `greetings` adds a few set phrases.
 """
 
@@ -27,7 +26,6 @@ from romansh_id.kit.training.folds import Fold, make_folds
 from romansh_id.kit.training.questions import Described, learn_language, learn_variety
 from romansh_id.kit.training.recipe import Recipe
 from romansh_id.kit.training.store import Store
-from romansh_id.kit.training.svm import Learned
 from romansh_id.kit.training.vocabulary import Vocabulary
 from romansh_id.labels import VARIETIES
 
@@ -36,9 +34,10 @@ from romansh_id.labels import VARIETIES
 class Trained:
     recipe: Recipe
     weights: Weights
-    channel_weights: dict[str, dict[str, float]]  # by question, then by channel
+    channel_weights: dict[str, float]
     spellings: list[str]  # of the stored words, the most frequent first
     rows: Array  # theirs
+    typed_words: list[str]  # what stands between two spaces in the examples
 
 
 def usable(rows: pd.DataFrame) -> pd.DataFrame:
@@ -60,40 +59,39 @@ class Trainer:
         self.vocabulary = Vocabulary()
         self._counter = WordCounter(self.vocabulary, rows, lexicon)
         self.folds = make_folds(rows, lexicon, self._counter.languages, self.vocabulary)
+        self._spellings = np.array(self.vocabulary.spellings, object)
         self._letter_groups = letters.letter_groups(self.vocabulary.spellings)
 
     def fit(self, recipe: Recipe) -> Trained:
         described = [self.describe(fold, recipe) for fold in self.folds]
         variety = learn_variety(described, recipe)
-        language = learn_language(described, variety, recipe)
+        store = Store(variety, *learn_language(described, variety, recipe), recipe)
 
         all_rows = np.ones(len(self._rows), bool)
         counts = self._counts(recipe, all_rows, np.ones(len(self._counter.languages), bool))
-        store = Store(variety, language, recipe)
-        words, rows = store.known_words(Knowledge(counts, recipe), len(self.vocabulary.spellings))
+        words, rows = store.known_words(Knowledge(counts, recipe), len(self._spellings))
+        table = letters.group_table(self._letter_groups, self._spellings, counts, recipe)
+        examples = [text for fold in self.folds for text in fold.examples.text]
         return Trained(
             recipe=recipe,
-            weights=store.weights(self.vocabulary.keys[words], rows, self._groups(counts, recipe)),
-            channel_weights={"variety": _rounded(variety), "language": _rounded(language)},
-            spellings=[self.vocabulary.spellings[word] for word in words.tolist()],
+            weights=store.weights(self.vocabulary.keys[words], rows, table),
+            channel_weights={name: round(weight, 3) for name, weight in variety.weights.items()},
+            spellings=self._spellings[words].tolist(),
             rows=rows,
+            typed_words=sorted({word for text in examples for word in text.lower().split()}),
         )
 
     def describe(self, fold: Fold, recipe: Recipe) -> Described:
         counts = self._counts(recipe, fold.counted_rows, fold.counted_languages)
         facts = Knowledge(counts, recipe).facts(fold.words)
-        letter_evidence = self._letter_groups[fold.words] @ self._groups(counts, recipe)
-        return Described(fold, facts, letter_evidence * ~facts.is_known)
-
-    def _groups(self, counts: Counts, recipe: Recipe) -> Array:
-        return letters.group_evidence(self._letter_groups, counts) * recipe.letter_groups
+        table = letters.group_table(self._letter_groups, self._spellings, counts, recipe)
+        by_letters = letters.letter_scores(
+            self._letter_groups[fold.words], facts.letters, table, recipe
+        )
+        return Described(fold, facts, by_letters * ~facts.is_known)
 
     def _counts(self, recipe: Recipe, rows: Array, languages: Array) -> Counts:
         """Counts of these rows and languages, from the sources that the recipe allows."""
-        if not recipe.romansh_text:
-            rows = rows & ~self._rows.language.isin(VARIETIES).to_numpy()
-        if not recipe.wild_text:
-            rows = rows & (self._rows.kind == "").to_numpy()
         counts = self._counter.counts(rows, languages)
         if not recipe.dictionaries:
             nothing = counts.dictionary * 0
@@ -102,7 +100,3 @@ class Trainer:
             nothing = counts.lists * 0
             counts = replace(counts, lists=nothing, lists_capitalised=nothing)
         return counts
-
-
-def _rounded(learned: Learned) -> dict[str, float]:
-    return {name: round(weight, 3) for name, weight in learned.weights.items()}

@@ -7,10 +7,18 @@ import numpy as np
 from scipy import sparse
 
 from romansh_id.engine.arrays import Array
+from romansh_id.engine.characters import ENTRIES, learn
+from romansh_id.engine.codes import codes_of, lengths_of
+from romansh_id.engine.compiling import Loop
 from romansh_id.engine.inputs import batches
-from romansh_id.engine.splitting import GAP_BITS, IN_OTHER_SCRIPT
-from romansh_id.engine.words import find_words
+from romansh_id.engine.lookup import Index
+from romansh_id.engine.repair import repair
+from romansh_id.engine.splitting import IN_OTHER_SCRIPT, NAME, SILENT, split
+from romansh_id.engine.weights import as_store
 from romansh_id.text import folded
+
+_SPLIT = Loop(split)
+_NO_WORDS = Index.of(as_store(np.empty(0, np.int64), np.empty(0, np.uint32)))
 
 
 class Bags(NamedTuple):
@@ -18,7 +26,7 @@ class Bags(NamedTuple):
 
     capitalised: sparse.csr_array
     lower_case: sparse.csr_array
-    capitalised_inside: sparse.csr_array  # not at the start of a sentence
+    names: sparse.csr_array  # by their role in the text
 
     @property
     def in_any_case(self) -> sparse.csr_array:
@@ -41,15 +49,16 @@ class Vocabulary:
         text_numbers: list[int] = []
         word_numbers: list[int] = []
         capitals: list[bool] = []
-        openings: list[bool] = []
+        names: list[bool] = []
         done = 0
         for batch in batches(texts):
             # An apostrophe belongs to its word only before a letter. The letter is dropped below.
             is_elided = np.array([text.endswith("'") and " " not in text for text in batch])
             batch = [t + "a" if elided else t for t, elided in zip(batch, is_elided, strict=True)]
-            codes, _, words = find_words(batch, compiled=True)
-            count = words.firsts[-1]
-            wanted = (words.sizes[:count] > 0) & (words.keys[:count] != IN_OTHER_SCRIPT)
+            codes = codes_of([repair(text) for text in batch])
+            learn(codes)
+            words = _SPLIT.fastest(len(codes))(codes, lengths_of(batch), ENTRIES, _NO_WORDS)
+            wanted = (words.roles & SILENT == 0) & (words.keys != IN_OTHER_SCRIPT)
             lengths = np.diff(words.firsts)
             wanted[words.firsts[1:][is_elided & (lengths > 0)] - 1] = False
             chosen = np.flatnonzero(wanted)
@@ -64,19 +73,16 @@ class Vocabulary:
                 in_compound = joined[start - 1] == "-" and capitals[-1:] == [True]  # "S-chanf"
                 capitals.append(joined[start].isupper() or in_compound)
             text_numbers += (done + np.repeat(np.arange(len(batch)), lengths)[chosen]).tolist()
-            opens = words.gaps[:count] & GAP_BITS > 0
-            opens[words.firsts[:-1][lengths > 0]] = True
-            openings += opens[chosen].tolist()
+            names += (words.roles[chosen] == NAME).tolist()
             done += len(batch)
 
         cells = (np.array(text_numbers, np.int32), np.array(word_numbers, np.int32))
         shape = (done, len(self.spellings))
         is_capital = np.array(capitals, np.float32)
-        is_inside = 1 - np.array(openings, np.float32)
         return Bags(
             capitalised=sparse.csr_array((is_capital, cells), shape),
             lower_case=sparse.csr_array((1 - is_capital, cells), shape),
-            capitalised_inside=sparse.csr_array((is_capital * is_inside, cells), shape),
+            names=sparse.csr_array((np.array(names, np.float32), cells), shape),
         )
 
     def widened(self, matrix: sparse.csr_array) -> sparse.csr_array:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from romansh_id.errors import InputError
 from romansh_id.kit.evaluation import learned, report, results, scoring, systems
-from romansh_id.kit.evaluation.leaderboard import RELEASED
+from romansh_id.kit.evaluation.leaderboard import BARE_FILE, RELEASED
 from romansh_id.kit.evaluation.predictions_file import read_answers
 from romansh_id.kit.evaluation.results import Result
 from romansh_id.kit.evaluation.workspace import Workspace
@@ -64,7 +64,9 @@ def _check_name(workspace: Workspace, name: str, system: str | None, replace: bo
     """Letter case does not tell two names apart, because some file systems ignore it."""
     if not re.fullmatch(r"\w[\w.-]{0,59}", name):
         raise InputError(f"--save takes a name of letters, digits and '-', not {name!r}")
-    if name.lower() == RELEASED or (name.lower() in systems.SYSTEMS and name != system):
+    if name.lower() in (RELEASED, BARE_FILE) or (
+        name.lower() in systems.SYSTEMS and name != system
+    ):
         raise InputError(f"{name} is the name of a built-in system: choose another for --save")
     files = workspace.result_file(name).parent.glob("*.json")
     for taken in {*workspace.leaderboard().entries, *(path.stem for path in files)}:

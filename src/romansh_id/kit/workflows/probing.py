@@ -17,7 +17,7 @@ from romansh_id.labels import NAMES, VARIETIES
 
 _RANDOM_TEXTS = 2000
 _LONE_PARAGRAPHS = {
-    "A variety amid another": (VARIETIES, VARIETIES),
+    "A paragraph amid another variety": (VARIETIES, VARIETIES),
     "Vallader amid Puter": (["rm-vallader"], ["rm-puter"]),
     "German amid Puter or Vallader": (["de"], ["rm-puter", "rm-vallader"]),
 }
@@ -28,7 +28,7 @@ def robustness(workspace: Workspace) -> dict[str, pd.DataFrame]:
     romansh = benchmark.in_reading_order(romansh_test_rows(benchmark))
     everything = pd.concat([romansh, benchmark.table(FOREIGN, "test")], ignore_index=True)
     return {
-        "probe-not-romansh": _not_romansh(model, benchmark),
+        "probe-not-romansh": _not_romansh(model, benchmark, everything),
         "probe-dirt": _dirt(model, romansh),
         "probe-mixtures": _mixtures(model, everything),
         "probe-quotations": _quotations(model, everything),
@@ -39,11 +39,15 @@ def robustness(workspace: Workspace) -> dict[str, pd.DataFrame]:
     }
 
 
-def _not_romansh(model: Identifier, benchmark: Benchmark) -> pd.DataFrame:
+def _not_romansh(model: Identifier, benchmark: Benchmark, prose: pd.DataFrame) -> pd.DataFrame:
     wild = benchmark.table(WILD, "test")
     rng = random.Random("probe")  # training draws its own with other seeds
     groups = {f"wild: {kind}": rows for kind, rows in wild.groupby("kind")}
     groups["all of `wild` and `other`"] = pd.concat([wild, benchmark.table(FOREIGN, "test")])
+    groups["`other`, with regular changes of spelling"] = dirt.dirtied(
+        benchmark.table(FOREIGN, "test"), "regular changes of spelling"
+    )
+    groups["foreign sentences around a Romansh name"] = mixtures.around_names(prose)
     groups["random letters"] = pd.DataFrame(
         {"text": [gibberish(rng) for _ in range(_RANDOM_TEXTS)]}
     )
@@ -55,12 +59,15 @@ def _not_romansh(model: Identifier, benchmark: Benchmark) -> pd.DataFrame:
             "Surely Romansh, in 10,000": f"{10_000 * answers.surely_romansh(model, rows):.1f}",
         }
         for name, rows in groups.items()
+        if len(rows)
     )
 
 
 def _dirt(model: Identifier, rows: pd.DataFrame) -> pd.DataFrame:
-    lost = dirt.accuracy_lost(model, rows)
-    return pd.DataFrame({"Dirt": name, "Points lost": percent(lost[name], 2)} for name in lost)
+    table = []
+    for name, loss in dirt.losses(model, rows).items():
+        table.append([name, *(percent(share, 2) for share in loss)])
+    return pd.DataFrame(table, columns=["Dirt", "Accuracy", "Among the six", "Found as Romansh"])
 
 
 def _mixtures(model: Identifier, rows: pd.DataFrame) -> pd.DataFrame:
@@ -71,6 +78,8 @@ def _mixtures(model: Identifier, rows: pd.DataFrame) -> pd.DataFrame:
         "Two to one: the majority's label": mixed.majority_right,
         "Two to one: mean error of the majority's share": mixed.share_error,
         "Two to one: confidence above the label's share": mixed.overconfident,
+        "A sign on two lines has both shares": mixtures.signs(model, rows, "\n"),
+        "A sign with a dash has both shares": mixtures.signs(model, rows, " - "),
         "`segment`: characters right, paragraphs on their own lines": own_lines,
         "`segment`: characters right, paragraphs run together": run_together,
         "`segment`: documents in one variety left whole": mixtures.left_whole(model, rows),
@@ -101,9 +110,9 @@ def _confidence(model: Identifier, benchmark: Benchmark) -> pd.DataFrame:
                 {
                     "Rows": name,
                     "Calibration error": f"{answers.calibration_error(model, rows):.3f}",
-                    "True label a candidate, %": percent(default.coverage),
+                    "True label a candidate, %": percent(default.share),
                     "Candidates": f"{default.size:.2f}",
-                    "Among the six: true label, %": percent(among_six.coverage),
+                    "Among the six: true label, %": percent(among_six.share),
                     "Among the six: candidates": f"{among_six.size:.2f}",
                 }
             )
@@ -133,13 +142,13 @@ def _runs(model: Identifier, romansh: pd.DataFrame, everything: pd.DataFrame) ->
 
 
 def _lone_paragraphs(model: Identifier, rows: pd.DataFrame) -> pd.DataFrame:
-    return pd.DataFrame(
-        {
-            "Paragraph": name,
-            "Keeps its label, %": percent(context.lone_paragraphs(model, rows, lone, amid)),
-        }
+    shares = {
+        f"{name} keeps its label": context.lone_paragraphs(model, rows, lone, amid)
         for name, (lone, amid) in _LONE_PARAGRAPHS.items()
-    )
+    }
+    heading = "A foreign two-word heading amid Romansh is called Romansh"
+    shares[heading] = context.headings_called_romansh(model, rows)
+    return pd.DataFrame({"Row": name, "%": percent(shares[name])} for name in shares)
 
 
 def _strays(model: Identifier, rows: pd.DataFrame, lexicon: pd.DataFrame) -> pd.DataFrame:

@@ -12,31 +12,24 @@ from romansh_id.kit.evaluation.held_out import cut
 from romansh_id.kit.evaluation.probes.answers import accuracy, called_romansh
 from romansh_id.kit.evaluation.probes.dirt import dirtied
 from romansh_id.kit.evaluation.workspace import Workspace
-from romansh_id.kit.training.examples import romansh_names
 from romansh_id.kit.training.recipe import Recipe
 from romansh_id.kit.training.released import Trainer
 from romansh_id.kit.workflows.training import released_inputs
-from romansh_id.labels import NEIGHBOURS
 
 _WITHOUT = {
     "frequency lists": Recipe(frequency_lists=False),
     "dictionaries": Recipe(dictionaries=False),
-    "Romansh running text": Recipe(romansh_text=False),
-    "counts from `wild`": Recipe(wild_text=False),
-    "letter groups": Recipe(letter_groups=False),
-    "cleaning of the frequency lists": Recipe(misfiled_margin=0),
-    "silent names": Recipe(name_share=1),
+    "letters": Recipe(letter_weight=0),
+    "letters of words run together": Recipe(run_together=0),
     "twins without accents": Recipe(twin_share=0),
+    "examples of respelled Romansh": Recipe(respelled_weight=0),
     "examples in unseen languages": Recipe(unseen_weight=0),
 }
 _OTHER_VALUES: dict[str, tuple[float, ...]] = {
-    "unlisted_factor": (0.03, 0.3),
-    "borrowing": (3e-5, 3e-3),
-    "name_share": (0.6, 0.95),
-    "unseen_weight": (0.5, 4.0),
-    "relative_weight": (1.0, 8.0),
-    "romansh_weight": (0.3, 1.5),
-    "least_language_temperature": (0.2,),
+    "romansh_weight": (0.5, 1.1),
+    "respelled_weight": (2.0, 8.0),
+    "relative_weight": (1.0, 6.0),
+    "letter_weight": (0.05, 0.25),
 }
 
 
@@ -58,15 +51,12 @@ def _compared(benchmark: Benchmark, recipes: dict[str, Recipe]) -> pd.DataFrame:
     learned, lexicon = released_inputs(benchmark)
     trainer = Trainer(learned, lexicon)
     romansh, foreign = benchmark.table(*VALIDATION), benchmark.table(FOREIGN, "validation")
-    five_words, unaccented = cut(romansh, 5), dirtied(romansh, "accents left out")
-    foreign_five_words, wild = cut(foreign, 5), benchmark.table(WILD, "validation")
-    one_word = cut(romansh, 1)
-    neighbours = foreign_five_words[foreign_five_words.label.isin(NEIGHBOURS)]
+    five_words, foreign_five_words = cut(romansh, 5), cut(foreign, 5)
+    wild = benchmark.table(WILD, "validation")
+    unaccented, run_together = dirtied(romansh, "accents left out"), dirtied(romansh, "lost spaces")
+    respelled = dirtied(romansh, "regular changes of spelling")
     training = benchmark.table(*TRAIN)
     more_text = pd.concat([training[~training.id.isin(learned.id)], romansh])
-    names = pd.DataFrame(
-        {"text": romansh_names(more_text.assign(language=more_text.label, kind=""))}
-    )
     rows = []
     for name, recipe in ({"as released": Recipe()} | recipes).items():
         model = Identifier(trainer.fit(recipe).weights)
@@ -74,18 +64,12 @@ def _compared(benchmark: Benchmark, recipes: dict[str, Recipe]) -> pd.DataFrame:
             "Variety": 1 - accuracy(model, romansh, "romansh"),
             "Variety, 5 words": 1 - accuracy(model, five_words, "romansh"),
             "Variety, no accents": 1 - accuracy(model, unaccented, "romansh"),
-            "Variety, more text": 1 - accuracy(model, more_text, "romansh"),
-            "Missed": 1 - called_romansh(model, romansh),
-            "Missed, 5 words": 1 - called_romansh(model, five_words),
+            "Variety, lost spaces": 1 - accuracy(model, run_together, "romansh"),
+            "Missed, more text": 1 - called_romansh(model, more_text),
+            "Missed, respelled": 1 - called_romansh(model, respelled),
+            "False hits": called_romansh(model, foreign),
             "False hits, 5 words": called_romansh(model, foreign_five_words),
             "False hits, wild": called_romansh(model, wild),
-            "False hits, names": called_romansh(model, names) if len(names) else None,
-            "Neighbours, 5 words": 1 - accuracy(model, neighbours),
-            "Overconfidence, 1 word": _overconfidence(model, one_word),
         }
         rows.append({"Model": name} | {kind: percent(rate, 2) for kind, rate in errors.items()})
     return pd.DataFrame(rows)
-
-
-def _overconfidence(model: Identifier, rows: pd.DataFrame) -> float:
-    return float(model.identify_many(rows.text).confidences.mean()) - accuracy(model, rows)

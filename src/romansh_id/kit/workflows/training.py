@@ -21,10 +21,10 @@ from romansh_id.identifier import Identifier
 from romansh_id.kit.benchmark.licences import is_non_commercial, is_restricted
 from romansh_id.kit.benchmark.rows import LEXICON, NOT_ROMANSH
 from romansh_id.kit.benchmark.stored import MASKED, Benchmark
-from romansh_id.kit.evaluation import bare_file, learned, report, results, scoring, systems
+from romansh_id.kit.evaluation import learned, report, results, scoring, systems
 from romansh_id.kit.evaluation.answers import Predictor
 from romansh_id.kit.evaluation.held_out import main_tests
-from romansh_id.kit.evaluation.leaderboard import RELEASED
+from romansh_id.kit.evaluation.leaderboard import BARE_FILE, RELEASED
 from romansh_id.kit.evaluation.results import Result
 from romansh_id.kit.evaluation.workspace import (
     EVALUATION,
@@ -89,7 +89,11 @@ def _score_and_describe(
     benchmark = workspace.benchmark()
     result = scoring.evaluate_system(benchmark, name, note, predictor)
     if (folder / WEIGHTS).is_file():
-        result["skops"] = bare_file.compare(folder / SKOPS, predictor, benchmark)
+        bare = systems.of_pipeline(sklearn_export.load(folder / SKOPS))
+        bare_name = name.replace(RELEASED, BARE_FILE)
+        result["skops_file"] = scoring.evaluate_system(
+            benchmark, bare_name, systems.BARE_FILE_NOTE, bare
+        )
     result["sha256"] = checksums(folder)
     results.save(result, folder / EVALUATION)
     for test in main_tests(result["scores"]):

@@ -19,7 +19,7 @@ from romansh_id.kit.benchmark.rows import (
     Row,
     Source,
 )
-from romansh_id.kit.benchmark.wording import words
+from romansh_id.kit.benchmark.tokens import words
 from romansh_id.labels import VARIETIES
 
 SOURCE = Source("sample", "CC0-1.0", "model-written for this project; no speaker has checked it")

@@ -19,7 +19,7 @@ from romansh_id.kit.benchmark.rows import (
     Row,
     Source,
 )
-from romansh_id.kit.benchmark.wording import sentences
+from romansh_id.kit.benchmark.tokens import sentences
 from romansh_id.labels import VARIETIES
 
 SOURCE = Source(

@@ -12,8 +12,8 @@ from romansh_id.prediction import Predictions
 _BINS = 10
 
 
-class Candidates(NamedTuple):
-    coverage: float  # the share of rows whose label is a candidate
+class Coverage(NamedTuple):
+    share: float  # the share of rows whose label is a candidate
     size: float  # candidates per row
 
 
@@ -43,7 +43,7 @@ def calibration_error_of(predictions: Predictions, rows: pd.DataFrame) -> float:
     return float(np.abs(np.bincount(bins, confidence - right)).sum() / len(rows))
 
 
-def candidates(model: Identifier, rows: pd.DataFrame, labels: Labels = None) -> Candidates:
+def candidates(model: Identifier, rows: pd.DataFrame, labels: Labels = None) -> Coverage:
     found = model.identify_many(rows.text, labels).candidates
     covered = [label in listed for label, listed in zip(rows.label, found, strict=True)]
-    return Candidates(float(np.mean(covered)), float(np.mean([len(listed) for listed in found])))
+    return Coverage(float(np.mean(covered)), float(np.mean([len(listed) for listed in found])))

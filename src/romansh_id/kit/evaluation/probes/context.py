@@ -8,8 +8,10 @@ import numpy as np
 import pandas as pd
 
 from romansh_id.identifier import Identifier, Labels
+from romansh_id.kit.evaluation.held_out import cut
 from romansh_id.kit.evaluation.probes.answers import calibration_error_of
 from romansh_id.kit.evaluation.probes.passages import Passages
+from romansh_id.labels import NEIGHBOURS, VARIETIES
 
 _PARAGRAPH_WORDS = 16
 _AROUND = 10  # rows on each side of a lone paragraph
@@ -40,6 +42,15 @@ def runs(model: Identifier, rows: pd.DataFrame, length: int, labels: Labels = No
         errors=float((rows.label != together.labels).mean()),
         calibration_error=calibration_error_of(together, rows),
     )
+
+
+def headings_called_romansh(model: Identifier, rows: pd.DataFrame) -> float:
+    """Two German, French, Italian or English words, after every twenty rows of a variety."""
+    texts = rows[rows.label.isin(VARIETIES)].sort_values("label", kind="stable").text.tolist()
+    places = slice(2 * _AROUND, None, 2 * _AROUND + 1)
+    headings = cut(rows[rows.label.isin(NEIGHBOURS)], 2).text
+    texts[places] = headings.sample(len(texts[places]), replace=True, random_state=0).tolist()
+    return float(np.isin(model.identify_many(texts, context=True)[places].labels, VARIETIES).mean())
 
 
 def lone_paragraphs(

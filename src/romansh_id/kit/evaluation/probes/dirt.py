@@ -1,14 +1,18 @@
-"""What it costs when text comes as it does from web pages, chats and wrong encodings."""
+"""What it costs when text comes as it does from web pages, chats, scanners and archives."""
 
 import random
 import re
 from collections.abc import Callable
 from html.entities import codepoint2name
+from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
+from romansh_id.engine.arrays import Array
 from romansh_id.identifier import Identifier
-from romansh_id.kit.evaluation.probes.answers import accuracy
+from romansh_id.kit.evaluation.probes.answers import accuracy, called_romansh
+from romansh_id.kit.training import damage
 from romansh_id.text import without_accents, without_umlauts
 
 Dirt = Callable[[str, random.Random], str]
@@ -73,7 +77,20 @@ DIRT: dict[str, Dirt] = {
     "ue for ü": lambda text, _: without_umlauts(text),
     "accents left out": lambda text, _: without_accents(text),
     "capitals": lambda text, _: text.upper(),
+    "typos": damage.with_typos,
+    "OCR confusions": damage.misread,
+    "lost spaces": damage.with_spaces_lost,
+    "line-end hyphens": damage.hyphenated,
+    "regular changes of spelling": damage.respelled,
 }
+
+
+class Loss(NamedTuple):
+    """Each is the share on the clean rows less that on the dirty ones."""
+
+    accuracy: float
+    among_the_six: float
+    called_romansh: float
 
 
 def dirtied(rows: pd.DataFrame, name: str) -> pd.DataFrame:
@@ -81,7 +98,12 @@ def dirtied(rows: pd.DataFrame, name: str) -> pd.DataFrame:
     return rows.assign(text=[DIRT[name](text, rng) for text in rows.text])
 
 
-def accuracy_lost(model: Identifier, rows: pd.DataFrame) -> dict[str, float]:
-    """For each kind of dirt, the accuracy on the clean rows less that on the dirty ones."""
-    clean = accuracy(model, rows)
-    return {name: clean - accuracy(model, dirtied(rows, name)) for name in DIRT}
+def losses(model: Identifier, rows: pd.DataFrame) -> dict[str, Loss]:
+    """For each kind of dirt."""
+
+    def shares(rows: pd.DataFrame) -> Array:
+        among_the_six = accuracy(model, rows, "romansh")
+        return np.array([accuracy(model, rows), among_the_six, called_romansh(model, rows)])
+
+    clean = shares(rows)
+    return {name: Loss(*(clean - shares(dirtied(rows, name)))) for name in DIRT}

@@ -11,7 +11,9 @@ import numpy as np
 import pandas as pd
 
 from romansh_id.identifier import Identifier
+from romansh_id.kit.benchmark.tokens import words
 from romansh_id.kit.evaluation.probes.passages import Passages
+from romansh_id.kit.training.examples import around_a_name, romansh_names
 from romansh_id.labels import NEIGHBOURS, VARIETIES
 
 QUOTATION_MARKS = ("«»", "“”", "„“", '""', "‹›", "‘’", "''")
@@ -58,6 +60,27 @@ def mixtures(model: Identifier, rows: pd.DataFrame, per_pair: int = 20) -> Mixtu
         share_error=float((mixed.share - shares).abs().mean()),
         overconfident=float(np.mean(overconfident)),
     )
+
+
+def around_names(rows: pd.DataFrame) -> pd.DataFrame:
+    """Up to eight words of German, French, Italian or English, around a name of several words."""
+    rng = random.Random("names")
+    names = romansh_names(rows.assign(language=rows.label, kind=""))
+    names = [name for name in names if " " in name] or names
+    foreign = rows[rows.label.isin(NEIGHBOURS)] if names else rows[:0]
+    return foreign.assign(text=[around_a_name(rng, text, names) for text in foreign.text])
+
+
+def signs(model: Identifier, rows: pd.DataFrame, separator: str) -> float:
+    """How often four German and four Romansh words, with no full stop, are two shares."""
+    rng = random.Random("signs")
+    passages = Passages(rows, rng)
+    found = 0
+    for variety in rng.choices(VARIETIES, k=_TEXTS):
+        lines = [words(passages.draw(label, words=8))[:4] for label in ("de", variety)]
+        shares = model.identify(separator.join(map(" ".join, lines))).shares
+        found += len(shares) == 2 and "de" in shares and not set(shares).isdisjoint(VARIETIES)
+    return found / _TEXTS
 
 
 def quotations(model: Identifier, rows: pd.DataFrame, marks: str) -> Quotations:

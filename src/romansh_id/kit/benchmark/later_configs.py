@@ -1,14 +1,28 @@
-"""Which rows enter `wild`. They are chosen last, so that they change no other config."""
+"""Which rows enter `wild`, `wikipedia` and `dialect`. Chosen last, they change no other config."""
 
 from collections import Counter
 from collections.abc import Iterable
 from operator import attrgetter
 
+from romansh_id.kit.benchmark.cleaning import clean
 from romansh_id.kit.benchmark.rows import Row
 from romansh_id.kit.benchmark.selection import may_be_in_its_split
-from romansh_id.kit.benchmark.wording import text_key
+from romansh_id.kit.benchmark.tokens import text_key
 
 _HELD_OUT_PER_KIND = 2500  # rows in each of validation and test, so that no kind decides a rate
+
+
+def select_unranked(rows: Iterable[Row], others: Iterable[Row]) -> list[Row]:
+    """The rows, cleaned, whose text has words and is new."""
+    taken = {"", *(text_key(row.text) for row in others)}
+    kept = []
+    for row in sorted(rows, key=attrgetter("part.stage")):
+        row.text = clean(row.text)
+        row.set_id()
+        if text_key(row.text) not in taken:
+            taken.add(text_key(row.text))
+            kept.append(row)
+    return sorted(kept, key=attrgetter("part", "document", "id"))
 
 
 def select_wild(rows: Iterable[Row], others: Iterable[Row]) -> tuple[list[Row], Counter[str]]:
