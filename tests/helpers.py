@@ -58,6 +58,18 @@ def objects(printed):
     return [json.loads(line) for line in printed.splitlines()]
 
 
+def open_file(path, *columns, **reading):
+    from romansh_id.formats import open_table
+    from romansh_id.formats.input_file import InputFile, Reading
+
+    return open_table(InputFile(Path(path), Reading(columns, **reading)))
+
+
+def paragraphs(path, encoding=None):
+    table = open_file(path, encoding=encoding)
+    return [text for rows in table.batches() for text in rows.column(0)]
+
+
 def write_jsonl(path, records):
     path.write_text("".join(json.dumps(record) + "\n" for record in records), "utf-8")
     return path

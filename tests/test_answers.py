@@ -83,8 +83,8 @@ def test_batches_and_workers_change_no_answer_in_context(command, tmp_path, mode
     expected = model.identify_many(texts, context=True)
     name = lines(tmp_path, *texts)
     for block_bytes, parallel_from in [(1 << 18, 10**9), (5_000, 0)]:
-        monkeypatch.setattr("romansh_id.files.source._BLOCK_BYTES", block_bytes)
-        monkeypatch.setattr("romansh_id.cli.rows.PARALLEL_FROM", parallel_from)
+        monkeypatch.setattr("romansh_id.formats.input_file._BLOCK_BYTES", block_bytes)
+        monkeypatch.setattr("romansh_id.pipeline.rows.PARALLEL_FROM", parallel_from)
         rows = objects(command("-i", name, "--context", "--json"))
         assert [row["label"] for row in rows] == expected.labels
         assert [row["confidence"] for row in rows] == expected.confidences.round(4).tolist()

@@ -247,7 +247,7 @@ def test_documents_in_a_folder_and_one_bad_file(tmp_path):
 
 
 def test_a_big_file_comes_out_in_order(command, tmp_path, monkeypatch):
-    monkeypatch.setattr("romansh_id.cli.rows.PARALLEL_FROM", 0)
+    monkeypatch.setattr("romansh_id.pipeline.rows.PARALLEL_FROM", 0)
     rows = [[str(number), (PUTER, GERMAN, SURMIRAN)[number % 3]] for number in range(90_000)]
     command("-i", save(tmp_path / "in.csv", rows), "-o", "out.csv")
     _, *out = csv.reader((tmp_path / "out.csv").read_text("utf-8").splitlines())

@@ -7,17 +7,17 @@ import zlib
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
-from helpers import GERMAN, PUTER, SURSILVAN, VALLADER
+from helpers import GERMAN, PUTER, SURSILVAN, VALLADER, paragraphs
 from hypothesis import given
 from hypothesis import strategies as st
 from reportlab.pdfgen.canvas import Canvas
 from saving import FOOTER, MENU, hyphenated, save
 
-from romansh_id.documents import DOCUMENTS, limits, paragraphs
-from romansh_id.documents.folders import files_in
-from romansh_id.documents.prose import tidied, unwrapped
 from romansh_id.errors import InputError
-from romansh_id.files.source import Source
+from romansh_id.formats import DOCUMENTS, limits
+from romansh_id.formats.documents.prose import tidied, unwrapped
+from romansh_id.formats.input_file import Reading
+from romansh_id.pipeline.inputs import inputs_in
 
 LONG = (
     "La radunanza communala ha decidiu ier sera da construir ina nova scola a Glion. Ils affons "
@@ -37,7 +37,7 @@ def read(tmp_path):
                     archive.writestr(member, text)
         else:
             path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return paragraphs(Source(path, encoding))
+        return paragraphs(path, encoding)
 
     return saved_and_read
 
@@ -48,7 +48,7 @@ def read(tmp_path):
 )
 def test_every_format_gives_back_its_paragraphs(tmp_path, suffix):
     written = [LONG, GERMAN, PUTER, LONG.upper()]
-    found = paragraphs(Source(save(tmp_path / f"a{suffix}", written)))
+    found = paragraphs(save(tmp_path / f"a{suffix}", written))
     assert [text for text in found if text not in (*MENU, FOOTER, "1")] == written
 
 
@@ -143,7 +143,7 @@ def test_a_pdf_s_heading_may_have_two_lines(tmp_path):
         canvas.drawString(50, 700 - 12 * number, line)
     canvas.save()
     heading = "La radunanza communala ha decidiu da construir ina nova scola"
-    assert paragraphs(Source(tmp_path / "a.pdf")) == [heading, LONG]
+    assert paragraphs(tmp_path / "a.pdf") == [heading, LONG]
 
 
 def test_subtitles_lose_nothing_to_an_empty_line_or_a_mistyped_arrow(read):
@@ -200,7 +200,7 @@ def test_a_sentence_runs_on_past_a_pdf_s_running_head(tmp_path):
         canvas.drawString(70, 40, f"pagina {number}")
         canvas.showPage()
     canvas.save()
-    assert paragraphs(Source(tmp_path / "a.pdf"))[0] == LONG
+    assert paragraphs(tmp_path / "a.pdf")[0] == LONG
 
 
 def test_subtitles_are_what_is_said(read):
@@ -356,5 +356,5 @@ def test_a_folder_gives_each_file_once_without_clutter(tmp_path):
     (tmp_path / "b" / "loop").symlink_to(tmp_path)
     (tmp_path / "b" / "same.txt").symlink_to(tmp_path / "A.TXT")
     os.mkfifo(tmp_path / "pipe")
-    found = list(files_in([tmp_path, tmp_path / "b"], pytest.fail))
+    found = [one.path for one in inputs_in([tmp_path, tmp_path / "b"], Reading())]
     assert found == [tmp_path / "A.TXT", tmp_path / "b/c/a.txt"]

@@ -16,9 +16,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from saving import SAVERS, save
 
-from romansh_id.documents.entries import Entry
-from romansh_id.documents.output import MANIFEST, Corpus, row_of
-from romansh_id.documents.splitting import passages_of
+from romansh_id.pipeline.answers import Options
+from romansh_id.pipeline.corpus import Corpus
+from romansh_id.pipeline.excerpts import Excerpt
+from romansh_id.pipeline.keep import Keep
+from romansh_id.pipeline.passages import passages_of
+from romansh_id.storage.owned import RECORD
 
 # Model-written, as all Romansh here is.
 NOTICE = "Ils affons van mintga di cul bus a scola e tuornan pér la sera a casa."
@@ -196,7 +199,7 @@ def test_a_second_run_replaces_the_corpus_and_never_reads_it(command):
     save(Path("in/a.txt"), [NOTICE])
     command("-i", "in", "--sort-into", "in/corpus")
     assert texts("in/corpus") == {"rm-sursilv": [NOTICE]}
-    assert sorted(os.listdir("in/corpus")) == [MANIFEST, "notes.txt", "rm-sursilv.jsonl"]  # noqa: PTH208
+    assert sorted(os.listdir("in/corpus")) == [RECORD, "notes.txt", "rm-sursilv.jsonl"]  # noqa: PTH208
     with pytest.raises(SystemExit, match="is an input"):
         command("-i", "in/corpus/rm-sursilv.jsonl", "--sort-into", "in/corpus")
 
@@ -253,7 +256,7 @@ def test_workers_keep_every_passage_in_order(tmp_path):
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
 def test_a_bar_shows_and_an_interrupted_run_leaves_the_earlier_corpus(tmp_path, ending):
     with Corpus(tmp_path) as corpus:
-        corpus.add([row_of(LETTER, "a.txt", "rm-puter", 1.0)])
+        corpus.add(LETTER, "a.txt", "rm-puter", 1.0)
         corpus.save()
     before = contents(tmp_path)
     screen, terminal = pty.openpty()
@@ -264,7 +267,7 @@ def test_a_bar_shows_and_an_interrupted_run_leaves_the_earlier_corpus(tmp_path, 
         os.fdopen(screen, "rb") as shown,
         subprocess.Popen(arguments, stdin=subprocess.PIPE, stderr=terminal, bufsize=0) as process,
     ):
-        while b"Romansh words" not in (shown.read() or b""):
+        while b"passages" not in (shown.read() or b""):
             process.stdin.write(f"{NOTICE}\n".encode() * 1000)
         process.send_signal(ending)
         process.wait()
@@ -283,22 +286,24 @@ def test_an_interruption_among_the_last_moves_completes_them(tmp_path, monkeypat
 
     monkeypatch.setattr(Path, "replace", interrupted)
     with Corpus(tmp_path) as corpus, pytest.raises(KeyboardInterrupt):
-        corpus.add([row_of(NOTICE, "a", "rm-sursilv", 1.0), row_of(LETTER, "a", "rm-puter", 1.0)])
+        corpus.add(NOTICE, "a", "rm-sursilv", 1.0)
+        corpus.add(LETTER, "a", "rm-puter", 1.0)
         corpus.save()
     assert texts(tmp_path) == {"rm-sursilv": [NOTICE], "rm-puter": [LETTER]}
     with Corpus(tmp_path) as corpus:  # and it knows them as its own
+        corpus.add(LETTER, "a", "rm-vallader", 1.0)
         corpus.save()
-    assert texts(tmp_path) == {}
+    assert texts(tmp_path) == {"rm-vallader": [LETTER]}
 
 
 PIECES = st.sampled_from([NOTICE, LETTER, GERMAN, EITHER, " ", "\n", "\n\n"]) | st.text(max_size=5)
 
 
 @given(st.lists(st.lists(PIECES).map(" ".join), max_size=3))
-def test_passages_cover_their_entries_exactly(model, documents):
-    entries = [Entry("a", str(number), text) for number, text in enumerate(documents)]
-    passages = passages_of(entries, model)
-    for number, entry in enumerate(entries):
-        own = "".join(passage.text for passage in passages if passage.entry == number)
-        assert own.replace(" ", "") == "".join(entry.paragraphs()).replace(" ", "")
+def test_passages_cover_their_excerpts_exactly(model, documents):
+    excerpts = [Excerpt("a", str(number), text) for number, text in enumerate(documents)]
+    passages = passages_of(excerpts, model, Options(keep=Keep(strict=True)))
+    for number, excerpt in enumerate(excerpts):
+        own = "".join(passage.text for passage in passages if passage.excerpt == number)
+        assert own.replace(" ", "") == "".join(excerpt.cut(excerpt.content)).replace(" ", "")
     assert all(passage.text and 0 <= passage.confidence <= 1 for passage in passages)

@@ -9,18 +9,16 @@ import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from helpers import GERMAN, PUTER, SURMIRAN, SURSILVAN, VALLADER, objects
+from helpers import GERMAN, PUTER, SURMIRAN, SURSILVAN, VALLADER, objects, open_file
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from romansh_id.errors import InputError
-from romansh_id.files import read_table
-from romansh_id.files.cells import as_string, distinct
-from romansh_id.files.source import Source
+from romansh_id.formats.cells import as_string, distinct
 
 
 def read(path, wanted=(), encoding=None):
-    table = read_table(Source(path, encoding), wanted)
+    table = open_file(path, *wanted, encoding=encoding)
     rows = [row for batch in table.batches() for row in zip(*batch.columns(), strict=True)]
     return table.columns, [list(map(as_string, row)) for row in rows]
 
@@ -123,8 +121,6 @@ def test_a_cell_that_reads_text_is_no_header(command, tmp_path):
     (tmp_path / "in.csv").write_text(f"id,kind,body\n1,image,{PUTER}\n2,text,{VALLADER}\n", "utf-8")
     with pytest.raises(SystemExit, match="Columns found: 'id', 'kind', 'body'"):
         command("-i", "in.csv")
-    table = read_table(Source(tmp_path / "in.csv"))
-    assert table.columns[table.text_column()] == "body"
 
 
 def test_semicolons_among_many_commas(tmp_path):
@@ -160,7 +156,7 @@ def test_a_first_accent_at_the_end_of_a_block(tmp_path, encoding):
 
 
 def test_a_line_past_the_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr("romansh_id.files.decoding.LONGEST_TEXT", 100)
+    monkeypatch.setattr("romansh_id.formats.decoding.LONGEST_TEXT", 100)
     (tmp_path / "in.txt").write_text("a" * 101)
     with pytest.raises(InputError, match="over 100 characters"):
         read(tmp_path / "in.txt")

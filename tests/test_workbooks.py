@@ -8,11 +8,8 @@ from zipfile import ZipFile
 import openpyxl
 import pytest
 import xlwt
-from helpers import GERMAN, PUTER, objects
+from helpers import GERMAN, PUTER, objects, open_file
 from openpyxl.worksheet.table import Table
-
-from romansh_id.files import read_table, sheet_names
-from romansh_id.files.source import Source
 
 ROWS = [["id", "text"], [1, PUTER], [2, GERMAN]]
 IN = Path("in.xlsx")
@@ -63,14 +60,12 @@ def test_a_cell_that_reads_text_is_no_header(labels):
 def test_the_table_is_found_behind_a_cover_and_below_a_dated_title(command):
     data = [["Brevs", "1.3.2026"], [], ["Nr", "Brev"], *ROWS[1:]]
     workbook(cover=[["Archiv da vischnanca"]], data=data).save(IN)
-    table = read_table(Source(IN))
-    assert (sheet_names(Source(IN)), table.columns) == (["data"], ["Nr", "Brev"])
-    assert table.text_column() == 1
+    table = open_file(IN, "brev")
+    assert (table.sheet, table.columns) == ("data", ["Nr", "Brev"])
 
 
 def test_two_sheets_are_offered(labels):
     workbook(first=ROWS, second=ROWS[:2]).save(IN)
-    assert sheet_names(Source(IN)) == ["first", "second"]
     with pytest.raises(SystemExit, match="--sheet, one of 'first', 'second'"):
         labels()
     assert labels("--sheet", "SECOND") == ["rm-puter"]
@@ -148,7 +143,7 @@ def test_strict_open_xml(command, labels):
     command("-i", IN, "-o", "out.xlsx")
     Path("out.xlsx").replace(IN)
     assert labels() == ["rm-puter", "de"]
-    assert read_table(Source(IN)).columns == ["id", "text", "label", "confidence"]
+    assert open_file(IN).columns == ["id", "text", "label", "confidence"]
 
 
 def save_xls(path):
@@ -181,6 +176,6 @@ def test_older_and_open_workbooks(command, name, save):
 @pytest.mark.skipif(not Path("/proc/self/fd").exists(), reason="needs Linux")
 def test_the_workbook_is_not_left_open(command):
     workbook(a=ROWS).save(IN)
-    table = read_table(Source(IN))
+    table = open_file(IN)
     assert len(next(table.batches()).lines) == 2
     assert str(IN.resolve()) not in map(os.path.realpath, Path("/proc/self/fd").iterdir())

@@ -11,6 +11,7 @@ import tempfile
 from pathlib import Path
 
 import pandas as pd
+from backports import zstd
 from measuring import (
     COMMAND,
     PROJECT,
@@ -22,7 +23,6 @@ from measuring import (
 )
 
 from romansh_id.errors import reported
-from romansh_id.files.source import zstd
 
 FIRST_RELEASE = "6d01990"
 CASES = [  # from, to, copies of the text
@@ -47,7 +47,7 @@ def write(path: Path, texts: list[str]) -> None:
     table = pd.DataFrame({"id": range(len(texts)), "text": texts})
     if ".jsonl" in path.suffixes:
         lines = table.to_json(orient="records", lines=True, force_ascii=False).encode()
-        path.write_bytes(zstd().compress(lines) if path.suffix == ".zst" else lines)
+        path.write_bytes(zstd.compress(lines) if path.suffix == ".zst" else lines)
     else:
         savers = {".csv": table.to_csv, ".parquet": table.to_parquet, ".xlsx": table.to_excel}
         savers[path.suffix](path, index=False)

@@ -6,7 +6,7 @@ from itertools import cycle
 
 import pandas as pd
 
-from romansh_id.documents.prose import tidied
+from romansh_id.formats.documents.prose import tidied
 from romansh_id.kit.benchmark.stored import Benchmark
 from romansh_id.labels import VARIETIES
 

@@ -12,10 +12,9 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 import docx
 import pandas as pd
+from backports import zstd
 from reportlab.pdfbase import pdfmetrics, ttfonts
 from reportlab.pdfgen.canvas import Canvas
-
-from romansh_id.files.source import zstd
 
 MENU = ("Startseite", "Gemeinde", "Verwaltung", "Schule", "Tourismus", "Kontakt", "Impressum")
 FOOTER = "Alle Rechte vorbehalten"
@@ -44,7 +43,7 @@ def _elements(pattern: str, paragraphs: list[str]) -> str:
 
 
 def _write(path: Path, text: str) -> None:
-    pack = {".gz": gzip.compress, ".zst": zstd().compress}.get(path.suffix, bytes)
+    pack = {".gz": gzip.compress, ".zst": zstd.compress}.get(path.suffix, bytes)
     path.write_bytes(pack(text.encode()))
 
 

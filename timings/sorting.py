@@ -17,18 +17,23 @@ from measuring import COMMAND, PROJECT, measure
 from mixing import Document, Mixer
 from saving import SAVERS, save
 
-from romansh_id.documents import paragraphs, sorting, splitting
-from romansh_id.documents.entries import Reading
-from romansh_id.documents.folders import files_in
-from romansh_id.documents.output import FILES
+from romansh_id import pipeline
 from romansh_id.errors import reported
-from romansh_id.files.source import Source
+from romansh_id.formats import open_table
+from romansh_id.formats.input_file import InputFile, Reading, Remarks
 from romansh_id.identifier import embedded
 from romansh_id.kit.benchmark.stored import Benchmark
 from romansh_id.kit.release import markdown
 from romansh_id.labels import NAMES, VARIETIES
+from romansh_id.pipeline import jobs
+from romansh_id.pipeline.answers import Options
+from romansh_id.pipeline.corpus import Corpus, file_name
+from romansh_id.pipeline.inputs import inputs_in
+from romansh_id.pipeline.keep import Keep
+from romansh_id.pipeline.passages import OPEN, each_passage
 
 Truth = dict[str, Document]  # by path
+FILES = {label: file_name(label) for label in (*VARIETIES, OPEN)}
 
 
 def save_all(folder: Path, documents: list[Document]) -> Truth:
@@ -74,29 +79,35 @@ def quality(words: pd.DataFrame) -> pd.DataFrame:
                 "Words": f"{present:,}",
                 "Pure, %": f"{100 * right / words.loc[variety].sum():.2f}",
                 "Complete, %": f"{100 * right / present:.2f}",
-                "In rm.jsonl, %": f"{100 * words.loc[splitting.OPEN, variety] / present:.2f}",
+                "In rm.jsonl, %": f"{100 * words.loc[OPEN, variety] / present:.2f}",
                 "Lost, %": f"{100 * words.loc['none', variety] / present:.2f}",
             }
         )
     return pd.DataFrame(rows)
 
 
-def sort_here(inputs: list[Path], corpus: Path) -> None:
-    sorting.sort_into(corpus, inputs, embedded(), Reading(), sys.exit, lambda share, words: None)
+def sort_here(inputs: list[Path], folder: Path) -> None:
+    options, remarks = Options(lambda compiled: embedded(), keep=Keep(strict=True)), Remarks()
+    with Corpus(folder) as corpus:
+        passages = each_passage(list(inputs_in(inputs, Reading())), options, remarks)
+        pipeline.run(passages, [corpus.add_kept])
+        corpus.save()
+    if remarks.problems:
+        sys.exit("\n".join(remarks.problems.values()))
 
 
 def shares_of_time(folder: Path, scratch: Path) -> pd.DataFrame:
     """CPU time in one process: reading alone, and then the whole run."""
-    sorting.PARALLEL_FROM = sys.maxsize
+    jobs.PARALLEL_FROM = sys.maxsize
     rows = []
     for name, suffix in {"HTML": "html", "Word": "docx", "PDF": "pdf"}.items():
         folders = sorted(folder.glob(f"*/{suffix}"))
-        paths = list(files_in(folders, sys.exit))
+        paths = [one.path for one in inputs_in(folders, Reading())]
         reading, whole = [], []
         for _ in range(3):
             start = time.process_time()
             for path in paths:
-                paragraphs(Source(path))
+                list(open_table(InputFile(path)).batches())
             middle = time.process_time()
             sort_here(folders, scratch / "corpus")
             reading.append(middle - start)

@@ -6,14 +6,14 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from romansh_id.documents.entries import Entry
-from romansh_id.documents.output import FILES, Corpus, Row, row_of
-from romansh_id.documents.splitting import LEFT_OUT, count_words, passages_of
 from romansh_id.errors import InputError, needs_extra
 from romansh_id.identifier import Identifier, embedded
 from romansh_id.labels import VARIETIES, parse_labels
+from romansh_id.pipeline.answers import Options
+from romansh_id.pipeline.corpus import Corpus
+from romansh_id.pipeline.excerpts import Excerpt
+from romansh_id.pipeline.keep import Keep
+from romansh_id.pipeline.passages import LEFT_OUT, OPEN, count_words, passages_of
 
 with needs_extra("datatrove"):
     from datatrove.data import Document
@@ -43,26 +43,21 @@ class VarietyFilter(BaseFilter):
         super().__init__(exclusion_writer, batch_size)
         if min_confidence is not None and not 0 <= min_confidence <= 1:
             raise InputError("min_confidence must be from 0 to 1")
-        self.keep = None if keep is None else sorted(parse_labels(keep))
-        self.min_confidence, self.model = min_confidence, model
+        labels = None if keep is None else sorted(parse_labels(keep))
+        strict = min_confidence is None and keep is not None
+        self.keep, self.model = Keep(labels, min_confidence or 0, strict), model
 
     def filter(self, doc: Document) -> bool | tuple[bool, str]:
         return self.filter_batch([doc])[0]
 
     def filter_batch(self, batch: list[Document]) -> list[bool | tuple[bool, str]]:
         found = (self.model or embedded()).identify_many(doc.text for doc in batch)
-        if self.min_confidence is not None:
-            scores = found.confidences if self.keep is None else found.probability_of(self.keep)
-            sure = scores >= self.min_confidence
-        else:
-            sure = found.surely_romansh | ~np.isin(found.labels, VARIETIES) | (self.keep is None)
+        wanted, sure = self.keep.wants(found.labels), self.keep.is_sure(found).tolist()
         verdicts: list[bool | tuple[bool, str]] = []
-        for doc, prediction, is_sure in zip(batch, found, sure.tolist(), strict=True):
+        for doc, prediction, is_wanted, is_sure in zip(batch, found, wanted, sure, strict=True):
             doc.metadata |= {"variety": prediction.label, "variety_score": prediction.confidence}
-            if self.keep is not None and prediction.label not in self.keep:
-                verdicts.append((False, "variety"))
-            else:
-                verdicts.append(is_sure or (False, "variety_score"))
+            reason = "variety_score" if is_wanted else "variety"
+            verdicts.append((is_wanted and is_sure) or (False, reason))
         return verdicts
 
 
@@ -84,10 +79,11 @@ class PassageSplitter(PipelineStep):
     ) -> Iterator[Document]:
         for batch in batched(data, self.batch_size):
             with self.track_time("batch"):
-                entries = [Entry(_source(doc), str(n), doc.text) for n, doc in enumerate(batch)]
-                passages = passages_of(entries, self.model or embedded())
-            for entry, own in groupby(passages, lambda passage: passage.entry):
-                doc = batch[entry]
+                excerpts = [Excerpt(_source(doc), str(n), doc.text) for n, doc in enumerate(batch)]
+                options = Options(keep=Keep(VARIETIES, strict=True))
+                passages = passages_of(excerpts, self.model or embedded(), options)
+            for excerpt, own in groupby(passages, lambda passage: passage.excerpt):
+                doc = batch[excerpt]
                 for number, (_, text, label, confidence) in enumerate(own):
                     self.stat_update(f"words, {label}", value=count_words(text), unit="passage")
                     if label != LEFT_OUT:
@@ -102,7 +98,8 @@ class PassageSplitter(PipelineStep):
 class CorpusWriter(PipelineStep):
     """Writes passages into a local folder as `--sort-into` does, each text once.
 
-    It must see them all to find the repeats, so it runs in a stage with one task.
+    It must see them all to find the repeats, so it runs in a stage with one task. If it gets
+    none, it stops with an error, and an earlier corpus stays.
     """
 
     name = "Romansh corpus"
@@ -110,23 +107,22 @@ class CorpusWriter(PipelineStep):
 
     def __init__(self, folder: str | PathLike[str]) -> None:
         super().__init__()
+        if not isinstance(folder, str | PathLike) or "://" in str(folder):
+            raise InputError(f"CorpusWriter takes the path of a local folder, and not {folder}")
         self.folder = Path(folder)
 
     def run(self, data: Iterable[Document], rank: int = 0, world_size: int = 1) -> None:
         if world_size != 1:
             raise InputError("CorpusWriter needs a stage of its own, with tasks=1")
         with Corpus(self.folder) as corpus:
-            corpus.add(map(_row, data))
+            for doc in data:
+                known = doc.metadata
+                if known.get("variety") not in (*VARIETIES, OPEN) or "source" not in known:
+                    raise InputError(f"{doc.id} is no passage: put a PassageSplitter before this")
+                corpus.add(doc.text, known["source"], known["variety"], known["variety_score"])
             for label, words in corpus.save().items():
                 self.stat_update(f"words, {label}", value=words)
 
 
 def _source(doc: Document) -> str:
     return str(doc.metadata.get("url") or doc.id)
-
-
-def _row(doc: Document) -> Row:
-    known = doc.metadata
-    if known.get("variety") not in FILES or "source" not in known:
-        raise InputError(f"{doc.id} is no passage: CorpusWriter takes what PassageSplitter gives")
-    return row_of(doc.text, known["source"], known["variety"], known["variety_score"])

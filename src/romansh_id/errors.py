@@ -1,5 +1,6 @@
 """The one error that users are meant to see, and how commands report it."""
 
+import errno
 import os
 import sys
 from collections.abc import Iterator
@@ -24,15 +25,33 @@ def needs_extra(extra: str) -> Iterator[None]:
 
 
 @contextmanager
+def faults_named(name: str) -> Iterator[None]:
+    """For reading a file: parsers fail on damaged ones in more ways than can be listed."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        raise InputError(f"{name} cannot be read: {str(error) or repr(error)}") from error
+
+
+@contextmanager
 def reported() -> Iterator[None]:
     """End a command with one line and an exit code when the fault is not a bug."""
     try:
         yield
-    except BrokenPipeError:
-        # Python flushes once more on its way out, and would complain then.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(141)
     except (InputError, ModuleNotFoundError, OSError) as error:
+        if _is_closed_pipe(error):
+            # Python flushes once more on its way out, and would complain then.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(141)
         sys.exit(f"error: {error}")
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    """Windows calls it an invalid argument, and unlike a bad file name, names no file."""
+    if sys.platform == "win32" and isinstance(error, OSError) and error.errno == errno.EINVAL:
+        return error.filename is None
+    return isinstance(error, BrokenPipeError)

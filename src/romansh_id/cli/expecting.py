@@ -1,86 +1,65 @@
 """`--expect`: does each row fit a variety, and which words stray from it?"""
 
 import math
-import sys
-from argparse import Namespace
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable
 
-from romansh_id.cli.inputs import Input, read_input
-from romansh_id.cli.rows import labelled
-from romansh_id.files.answers import Columns
-from romansh_id.files.base import Batch
-from romansh_id.files.cells import as_string
+from romansh_id.formats.table import Rows
 from romansh_id.labels import NAMES
+from romansh_id.pipeline import Answered
 
 _Z = 1.96  # for a 95% interval
 
 
-def run(args: Namespace) -> None:
-    """A terminal gets findings, as from a linter, in place of the rows."""
-    given = read_input(args)
-    as_linter = sys.stdout.isatty() and not args.json and not args.bare
-    tally = _Tally(args.expect)
-    with labelled(args, given, prints_rows=not as_linter) as answered:
-        for batch, answers in answered:
-            tally.add(answers)
-            if as_linter:
-                for finding in _findings(batch, given, answers, args.expect):
-                    print(finding)
-    if not args.quiet:
-        print(*tally.report(), sep="\n", file=sys.stderr)
-
-
-def _findings(batch: Batch, given: Input, answers: Columns, variety: str) -> Iterator[str]:
-    """A row in another variety is one finding, not one for each of its words."""
-    for row, cell in enumerate(batch.column(given.column)):
-        found = []
+def print_findings(variety: str, is_typed: bool, answered: Answered) -> None:
+    """As a linter does. A row in another variety is one finding, not one for each of its words."""
+    rows, texts, answers, _ = answered
+    for row, text in enumerate(texts):
+        strays = answers["strays"][row]
+        found = [(s["start"], f"{s['word']!r} is {_names(s['varieties'])}") for s in strays]
         if answers["fits"][row] is False:
             found = [(0, f"reads as {_names(answers['candidates'][row])}")]
-        else:
-            for stray in answers["strays"][row]:
-                found.append((stray["start"], f"{stray['word']!r} is {_names(stray['varieties'])}"))
         for start, problem in found:
-            line, column = _place(batch, row, as_string(cell), start, given.table.typed)
-            yield f"{batch.file}:{line}:{column}: {problem}, not {NAMES[variety]}"
+            line, column = _place(rows, row, text, start, is_typed)
+            print(f"{rows.file}:{line}:{column}: {problem}, not {NAMES[variety]}")
 
 
-def _place(batch: Batch, row: int, text: str, start: int, is_typed: bool) -> tuple[int, int]:
+def _place(rows: Rows, row: int, text: str, start: int, is_typed: bool) -> tuple[int, int]:
     """The line and column in the file; or if the text is not there as it is, the row and offset."""
-    raw = batch.raw[row] if batch.raw else text
-    if text not in raw or (is_typed and not batch.raw):
-        return batch.lines[row], start + 1
+    raw = rows.raw[row] if rows.raw else text
+    if text not in raw or (is_typed and not rows.raw):
+        return rows.lines[row], start + 1
     offset = raw.index(text) + start
-    return batch.lines[row] + raw.count("\n", 0, offset), offset - raw.rfind("\n", 0, offset)
+    return rows.lines[row] + raw.count("\n", 0, offset), offset - raw.rfind("\n", 0, offset)
 
 
 def _names(labels: Iterable[str]) -> str:
     return " or ".join(NAMES[label] for label in labels)
 
 
-@dataclass
-class _Tally:
-    variety: str
-    rows: Counter[tuple[str, ...]] = field(default_factory=Counter)  # by their candidates
-    strays: int = 0
+class Tally(Counter[tuple[str, ...]]):
+    """Rows, by their candidates."""
 
-    def add(self, answers: Columns) -> None:
-        self.rows.update(answers["candidates"])
+    def __init__(self, variety: str) -> None:
+        self.variety, self.strays = variety, 0
+
+    def add(self, answered: Answered) -> None:
+        answers = answered.answers
+        self.update(map(tuple, answers["candidates"]))
         pairs = zip(answers["strays"], answers["fits"], strict=True)
         self.strays += sum(len(strays) for strays, fits in pairs if fits)
 
     def report(self) -> list[str]:
-        name, wordless = NAMES[self.variety], self.rows[()]
-        total = self.rows.total() - wordless
+        name, wordless = NAMES[self.variety], self[()]
+        total = self.total() - wordless
         if not total:
             return [f"Too short to judge: {wordless:,}. No row has words."]
         others: Counter[str] = Counter()
-        for candidates, count in self.rows.items():
+        for candidates, count in self.items():
             if candidates and self.variety not in candidates:
                 others[NAMES[candidates[0]]] += count
         fitting = total - others.total()
-        undecided = fitting - self.rows[(self.variety,)]
+        undecided = fitting - self[(self.variety,)]
         low, high = wilson_interval(fitting, total)
         listed = ", ".join(f"{other} {count:,}" for other, count in others.most_common())
         return [

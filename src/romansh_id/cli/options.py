@@ -7,11 +7,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from romansh_id import __version__
-from romansh_id.cli.inputs import NOT_TEXT
 from romansh_id.cli.output import writes_json
 from romansh_id.errors import InputError
-from romansh_id.files import PLAIN, TABLES, WORKBOOKS
-from romansh_id.files.source import suffix_of
+from romansh_id.formats import DOCUMENTS, PLAIN, TABLES, UNSUPPORTED, WORKBOOKS
+from romansh_id.formats.input_file import suffix_of
 from romansh_id.labels import NAMES, VARIETIES, parse_labels
 
 _EPILOG = f"""\
@@ -26,13 +25,21 @@ examples:
 
 labels: {", ".join(NAMES)}
 tables: {" ".join(TABLES)}
+prose:  {" ".join(DOCUMENTS)}
         other files are lines of text; any may be .gz or .zst
-exit:   0 done, 1 unusable input, 2 wrong options, 3 done but for unreadable files,
+exit:   0 done, 1 unusable input, 2 wrong options, 3 done but for unreadable files or lines,
         130 interrupted, 141 output closed
 """
-_FILE_SUFFIXES = (*TABLES, *PLAIN, *NOT_TEXT, ".html", ".xml", ".srt", ".vtt")
+_FILE_SUFFIXES = (*TABLES, *PLAIN, *DOCUMENTS, *UNSUPPORTED)
 _MOST_WORDS_IN_A_FILE_NAME = 3
-_FOR_SORTING = ("input", "column", "sheet", "encoding", "context", "model", "revision", "quiet")
+_MORE_COLUMNS = {
+    "--romansh-probability": ("romansh_probability", "that it is Romansh, of any variety"),
+    "--shares": ("shares", "how much of a mixed text each label has"),
+    "--candidates": ("candidates", "the labels that cannot be ruled out"),
+    "--explain": ("evidence", "the words that decided"),
+    "--segment": ("spans", "the spans of a mixed text"),
+}
+_NOT_FOR_SORTING = ("text", "document", "expect", "top", "output", "json", "bare")
 
 
 def _labels(value: str) -> set[str]:
@@ -65,24 +72,19 @@ def _parser() -> argparse.ArgumentParser:
         epilog=_EPILOG,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("text", nargs="*", help="one text; with none, standard input is read")
+    parser.add_argument(
+        "text", nargs="*", default=[], help="one text; with none, standard input is read"
+    )
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
 
     add = parser.add_argument_group("input").add_argument
-    add(
-        "-i",
-        "--input",
-        type=Path,
-        nargs="+",
-        action="extend",
-        metavar="FILE",
-        help="tables or text files",
-    )
+    add("-i", "--input", type=Path, nargs="+", action="extend", default=[], help="files or folders")
     add("-c", "--column", metavar="NAME", help="the table's column of texts (default: text)")
     add("--sheet", metavar="NAME", help="the workbook's sheet, if several have the column")
+    add("--header-row", type=int, metavar="N", help="the row of column names; 0 if there is none")
     add("--encoding", type=_encoding, metavar="NAME", help="if not UTF-8, UTF-16 or Windows-1252")
 
-    add = parser.add_argument_group("modes").add_mutually_exclusive_group().add_argument
+    add = parser.add_argument_group("modes").add_argument
     add("--document", action="store_true", help="one answer per file")
     add("--expect", type=_variety, metavar="VARIETY", help="check rows, and find stray words")
     add("--sort-into", type=Path, metavar="FOLDER", help="write the Romansh, a file per variety")
@@ -97,17 +99,15 @@ def _parser() -> argparse.ArgumentParser:
         metavar="COLUMN",
         help="let neighbouring rows inform each other; with COLUMN, only those that agree in it",
     )
-    add("--min-confidence", type=float, default=0, metavar="P", help="answer und below this")
+    add("--min-confidence", type=float, metavar="P", help="answer und below this")
+    add("--strict", action="store_true", help="answer und for Romansh that is not beyond doubt")
     add("--model", metavar="FOLDER_OR_ID", help="another model, from a folder or the Hub")
     add("--revision", metavar="REV", help="that Hub model's branch, tag or commit")
 
     add = parser.add_argument_group("more columns").add_argument
     add("--top", type=int, default=1, metavar="N", help="the N most probable labels")
-    add("--romansh-probability", action="store_true", help="that it is Romansh, of any variety")
-    add("--shares", action="store_true", help="how much of a mixed text each label has")
-    add("--candidates", action="store_true", help="the labels that cannot be ruled out")
-    add("--explain", action="store_true", help="the words that decided")
-    add("--segment", action="store_true", help="the spans of a mixed text")
+    for option, (column, meaning) in _MORE_COLUMNS.items():
+        add(option, action="append_const", dest="more", const=column, default=[], help=meaning)
 
     add = parser.add_argument_group("output").add_argument
     add("-o", "--output", type=Path, metavar="FILE", help="its extension sets the format")
@@ -124,24 +124,15 @@ def _names_a_file(argument: str) -> bool:
     return (is_short and looks_so) or os.path.exists(argument)  # noqa: PTH110
 
 
-def _beside_sorting(parser: argparse.ArgumentParser, args: argparse.Namespace) -> str:
-    """The options that were given, and that `--sort-into` has no use for."""
-    given = [
-        name for name, value in vars(args).items() if value and value != parser.get_default(name)
-    ]
-    unused = [
-        f"--{name.replace('_', '-')}" for name in given if name not in ("sort_into", *_FOR_SORTING)
-    ]
-    return ", ".join(unused).replace("--text", "a text")
-
-
 def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     parser = _parser()
     args = parser.parse_intermixed_args(argv)
     text = " ".join(args.text)
     names_files = args.text and (_names_a_file(text) or all(map(_names_a_file, args.text)))
-    has_workbook = any(suffix_of(path) in WORKBOOKS for path in args.input or [])
-    unused_by_sorting = _beside_sorting(parser, args)
+    has_workbook = any(suffix_of(path) in WORKBOOKS or path.is_dir() for path in args.input)
+    given = [f"--{n}" for n in _NOT_FOR_SORTING if getattr(args, n) != parser.get_default(n)]
+    given += [option for option, (column, _) in _MORE_COLUMNS.items() if column in args.more]
+    unused = ", ".join(given).replace("--text", "a text")
     problems = {
         "give a text or --input, not both": args.text and args.input,
         f"{text} looks like a file or folder: read it with --input": names_files,
@@ -150,8 +141,8 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
         ),
         "--column goes with a table, not with a text": args.text and args.column,
         "--sheet goes with a workbook as --input": args.sheet and not has_workbook,
-        "--document reads whole files, which have no --column": args.document and args.column,
-        "to read standard input, leave out --input": Path("-") in (args.input or []),
+        "--header-row must be 0 or more": (args.header_row or 0) < 0,
+        "to read standard input, leave out --input": Path("-") in args.input,
         "--context is for rows, not for one text or --document": (
             args.context and (args.text or args.document)
         ),
@@ -161,9 +152,9 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
         "--revision goes with --model": args.revision and not args.model,
         "--json prints; for a file, name it .jsonl": args.json and not writes_json(args),
         "--bare goes with --keep": args.bare and not args.keep,
-        f"--sort-into does not go with {unused_by_sorting}": (args.sort_into and unused_by_sorting),
+        f"--sort-into does not go with {unused}": args.sort_into and unused,
         "--top must be 1 or more": args.top < 1,
-        "--min-confidence must be from 0 to 1": not 0 <= args.min_confidence <= 1,
+        "--min-confidence must be from 0 to 1": not 0 <= (args.min_confidence or 0) <= 1,
     }
     for problem, found in problems.items():
         if found:

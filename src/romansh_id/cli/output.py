@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from romansh_id.errors import InputError
-from romansh_id.files import PLAIN
-from romansh_id.files.base import Table
-from romansh_id.files.source import compression_of, suffix_of
+from romansh_id.formats import DOCUMENTS, PLAIN, TABLES
+from romansh_id.formats.input_file import compression_of, suffix_of
+from romansh_id.formats.table import Table
+from romansh_id.pipeline.inputs import Input
 
-SOME_FILES_UNREAD = 3  # the exit code
 _PRINTED_AS = {".xlsx": ".csv", ".parquet": ".jsonl"}
 
 
@@ -25,21 +25,31 @@ def output_suffix(args: Namespace, table: Table) -> str:
     suffix, are_lines = suffix_of(args.output), table.suffix == ".txt"
     if suffix in _PRINTED_AS and (compression := compression_of(args.output)):
         raise InputError(f"{suffix} files are compressed already: leave out {compression}")
-    if suffix in ("", *PLAIN) or (are_lines and suffix in map(suffix_of, args.input or [])):
+    is_as_input = are_lines and suffix == table.file.suffix and suffix not in DOCUMENTS
+    if suffix in ("", ".md", *PLAIN) or is_as_input:
         return ".txt" if are_lines else ".tsv"
     return suffix
 
 
-def is_output(read: Path | int, output: Path | None) -> bool:
-    """Whether the answers go to this file, be it through a link or the shell's `>>`."""
+def without_output(inputs: Sequence[Input], args: Namespace) -> list[Input]:
+    """Refuse to write into an input, be it through a link or the shell's `>>`.
+
+    A folder may hold the answers about it: a new file, or the table of an earlier `--document`.
+    """
+    others = []
+    for one in inputs:
+        if not _is_same_file(one.path or 0, args.output or 1):  # standard input and output
+            others.append(one)
+            continue
+        is_earlier_table = args.document and suffix_of(Path(one.name)) in TABLES
+        if not one.reading.in_folder or (Path(one.name).stat().st_size and not is_earlier_table):
+            raise InputError(f"{args.output or 'the output'} is the input: write to another file")
+    return others
+
+
+def _is_same_file(read: Path | int, written: Path | int) -> bool:
     try:
-        written = os.stat(output or 1)  # noqa: PTH116
-        return stat.S_ISREG(written.st_mode) and os.path.samestat(os.stat(read), written)  # noqa: PTH116
+        found = os.stat(written)  # noqa: PTH116
+        return stat.S_ISREG(found.st_mode) and os.path.samestat(os.stat(read), found)  # noqa: PTH116
     except OSError:
         return False
-
-
-def refuse_to_write_into(inputs: Sequence[Path] | None, output: Path | None) -> None:
-    read: Sequence[Path | int] = inputs or [0]  # standard input
-    if any(is_output(one, output) for one in read):
-        raise InputError(f"{output or 'the output'} is the input: write to another file")

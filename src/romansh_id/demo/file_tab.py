@@ -5,20 +5,23 @@ from pathlib import Path
 
 import pandas as pd
 
+from romansh_id import pipeline
 from romansh_id.demo.board import table_html
 from romansh_id.demo.markup import Html, joined, note, tag
-from romansh_id.demo.opening import Paragraphs, choose_column, open_table
-from romansh_id.demo.uploads import LARGEST_MB, Menus, download_link, upload_form
+from romansh_id.demo.opening import choose_column, open_upload
+from romansh_id.demo.uploads import LARGEST_MB, Menus, download_link, for_visitors, upload_form
 from romansh_id.demo.widgets import still
-from romansh_id.documents import DOCUMENTS
 from romansh_id.errors import InputError
-from romansh_id.files import PLAIN, TABLES, WORKBOOKS
-from romansh_id.files.answers import Options
-from romansh_id.files.base import Table
-from romansh_id.files.labelling import label_table
-from romansh_id.files.plain import Lines
+from romansh_id.formats import DOCUMENTS, PLAIN, TABLES, WORKBOOKS
+from romansh_id.formats.documents import Paragraphs
+from romansh_id.formats.input_file import Remarks
+from romansh_id.formats.table import Table
 from romansh_id.identifier import embedded
 from romansh_id.labels import NAMES
+from romansh_id.pipeline import Answered
+from romansh_id.pipeline.answers import Options
+from romansh_id.pipeline.rows import each_row
+from romansh_id.pipeline.table_sink import writing
 
 _MOST_ROWS, _MOST_COLUMNS = 200_000, 500
 _FOR_MORE = "For more, install the Python package romansh-id and run: romansh-id --input FILE"
@@ -39,35 +42,50 @@ def file_tab() -> None:
 
 
 def _label(path: Path, menus: Menus) -> Html:
-    table = open_table(path, menus)
+    remarks, counts = Remarks(), Counter[str]()
+    table = open_upload(path, menus, remarks)
     if len(table.columns) > _MOST_COLUMNS:
         raise InputError(f"The demo takes up to {_MOST_COLUMNS} columns. {_FOR_MORE}")
-    column = choose_column(table, menus)
-    usual = "yes" if isinstance(table, Paragraphs) else "no"
-    options = Options(context=menus.choose("Read the rows", _CONTEXT, usual) == "yes")
+    table.text_column = choose_column(table, menus)
+    is_document = isinstance(table, Paragraphs)
+    usual = "yes" if is_document else "no"
+    in_context = menus.choose("Read the rows", _CONTEXT, usual) == "yes"
+    options = Options(load=lambda compiled: embedded(), context=in_context)
 
-    suffix = table.suffix if path.suffix.lower() in (*WORKBOOKS, *DOCUMENTS) else path.suffix
+    def count(answered: Answered) -> None:
+        counts.update(answered.answers["label"])
+        if counts.total() > _MOST_ROWS:
+            raise InputError(f"The demo takes up to {_MOST_ROWS:,} rows. {_FOR_MORE}")
+
+    written_as = ".csv" if is_document else table.suffix
+    suffix = written_as if is_document or path.suffix.lower() in WORKBOOKS else path.suffix
     output = path.with_name(f"{path.stem}-labelled{suffix}")
-    counts = label_table(
-        embedded(), table, column, output, table.suffix, options, on_batch=_refuse_many_rows
-    )
+    with writing(table, output, written_as, options.columns()) as write:
+        pipeline.run(each_row(table, options, may_use_workers=False), [count, write])
     if not counts:
-        raise InputError(f"{path.name} has no rows of text.")
-    about = _about(table, column)
+        raise InputError(next(iter(remarks.problems.values()), f"{path.name} has no rows of text."))
+    about = _about(table, written_as)
     if suffix.lower() != path.suffix.lower():
         about += f" They cannot be written into {path.suffix}, so the file comes as {suffix}."
-    return joined([download_link(output), note(about), _summary(counts)])
+    notes = [note(for_visitors(text, str(path.parent))) for text in [about, *_remarked(remarks)]]
+    return joined([download_link(output), *notes, _summary(counts)])
 
 
-def _refuse_many_rows(counts: Counter[str]) -> None:
-    if counts.total() > _MOST_ROWS:
-        raise InputError(f"The demo takes up to {_MOST_ROWS:,} rows. {_FOR_MORE}")
-
-
-def _about(table: Table, column: int) -> str:
-    if isinstance(table, Lines):
+def _about(table: Table, written_as: str) -> str:
+    if written_as == ".txt":
         return "Each line now begins with its label and its confidence."
-    return f'Each row below the header "{table.columns[column][:60]}" has a label and a confidence.'
+    below = (
+        f' below the header "{table.columns[table.text_column][:60]}"' if table.header_row else ""
+    )
+    return f"Each row{below} has a label and a confidence."
+
+
+def _remarked(remarks: Remarks) -> list[str]:
+    advice = 'If its accents look wrong, choose another in the menu "Encoding".'
+    texts = [f"The file was read as {name}. {advice}" for name in remarks.encodings.values()]
+    if problems := list(remarks.problems.values()):
+        texts.append(f"Broken lines left out: {len(problems):,}. The first: {problems[0]}")
+    return texts
 
 
 def _summary(counts: Counter[str]) -> Html:

@@ -14,7 +14,7 @@ from romansh_id.demo.uploads import Menus, upload_form
 from romansh_id.demo.widgets import still
 from romansh_id.demo.wording import listed
 from romansh_id.errors import InputError
-from romansh_id.files import TABLES
+from romansh_id.formats import TABLES
 from romansh_id.kit.benchmark.licences import is_restricted
 from romansh_id.kit.benchmark.stored import MASKED, Benchmark
 from romansh_id.kit.evaluation import report

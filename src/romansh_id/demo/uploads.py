@@ -9,10 +9,12 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import pyarrow.parquet as pq
+
 from romansh_id.demo.markup import Html, joined, menu, problem, tag, void_tag
 from romansh_id.demo.widgets import widget
-from romansh_id.errors import InputError
-from romansh_id.files.archives import refuse_large_zip
+from romansh_id.errors import InputError, faults_named
+from romansh_id.formats.limits import size_within_zip
 
 LARGEST_MB = 10
 _LARGEST_BYTES, _MOST_UNPACKED_BYTES = LARGEST_MB * 1_000_000, 50_000_000
@@ -83,7 +85,7 @@ def _reply(
             _save(base64.b64decode(question["content"]), path, too_large)
             result = work(path, menus)
         except InputError as error:
-            result = problem(_for_visitors(str(error), folder))
+            result = problem(for_visitors(str(error), folder))
     return {"result": result, "menus": joined(menus.shown)}
 
 
@@ -98,10 +100,29 @@ def _save(content: bytes, path: Path, too_large: str) -> None:
     if not content.strip():
         raise InputError(f"{path.name} is empty.")
     path.write_bytes(content)
-    refuse_large_zip(path, path.name, _MOST_UNPACKED_BYTES)
+    with faults_named(path.name):
+        is_parquet = path.suffix.lower() == ".parquet"
+        size = _size_within_parquet(path) if is_parquet else size_within_zip(path)
+    if size > _MOST_UNPACKED_BYTES:
+        most = _MOST_UNPACKED_BYTES // 10**6
+        raise InputError(f"{path.name} unpacks to more than the limit of {most} MB")
 
 
-def _for_visitors(message: str, folder: str) -> str:
+def _size_within_parquet(path: Path) -> int:
+    """Counted up to the limit. The size that a file states holds a repeated value only once."""
+    with pq.ParquetFile(path) as file:
+        groups = map(file.metadata.row_group, range(file.num_row_groups))
+        stated, size = sum(group.total_byte_size for group in groups), 0
+        if stated > _MOST_UNPACKED_BYTES:
+            return stated
+        for records in file.iter_batches(_MOST_UNPACKED_BYTES // max(stated, 10_000)):
+            size += records.nbytes
+            if size > _MOST_UNPACKED_BYTES:
+                break
+    return size
+
+
+def for_visitors(message: str, folder: str) -> str:
     """The readers' messages are written for the command."""
     message = message.replace(folder + os.sep, "")
     return re.sub(", as in --encoding .*", ' in the menu "Encoding".', message)

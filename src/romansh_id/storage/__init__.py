@@ -1,1 +1,1 @@
-"""Files that are written whole, say their format, and may come from the Hub."""
+"""Files that are written whole, say their format, are known as ours, and may come from the Hub."""

@@ -1,9 +1,9 @@
-"""Replacing a file so that readers see the old content or the new, never a part."""
+"""Replacing files so that readers see the old content or the new, never a part."""
 
 import json
 import os
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -14,24 +14,18 @@ def replacing(path: Path) -> Iterator[Path]:
     if path.exists() and not path.is_file():  # a pipe or a device, which has no content to keep
         yield path
         return
-    path = path.resolve()
-    draft = _draft_of(path)
-    try:
-        draft.touch()
-        if path.exists():
-            shutil.copymode(path, draft)
-        yield draft
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    with replacing_together([path]) as drafts:
+        yield drafts[path]
 
 
-def copy_together(sources: Mapping[Path, Path]) -> None:
-    """Give each path the content of its source: all of them or, if copying fails, none."""
-    drafts = {path: _draft_of(path) for path in sources}
+@contextmanager
+def replacing_together(paths: Iterable[Path]) -> Iterator[dict[Path, Path]]:
+    """Yield a draft for each path. All take their places, in this order, or none does."""
+    drafts = {}
     try:
-        for path, source in sources.items():
-            shutil.copyfile(source, drafts[path])
+        for path in paths:
+            drafts[path] = _draft_of(path)
+        yield drafts
         try:
             _rename(drafts)
         except (KeyboardInterrupt, SystemExit):  # some are in place already, so the rest follow
@@ -43,14 +37,22 @@ def copy_together(sources: Mapping[Path, Path]) -> None:
 
 
 def _draft_of(path: Path) -> Path:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    return path.with_name(f".{os.urandom(4).hex()}.{path.name}")
+    """An empty, hidden file beside the real one, which nobody may read who may not read that."""
+    real = Path(os.path.realpath(path))
+    if real.is_symlink():
+        raise OSError(f"{path} is a loop of links")
+    real.parent.mkdir(parents=True, exist_ok=True)
+    draft = real.with_name(f".{os.urandom(4).hex()}.{real.name}")
+    draft.touch()
+    if real.exists():
+        shutil.copymode(real, draft)
+    return draft
 
 
 def _rename(drafts: Mapping[Path, Path]) -> None:
     for path, draft in drafts.items():
         if draft.exists():
-            draft.replace(path)
+            draft.replace(path.resolve())
 
 
 def write_text(path: Path, text: str) -> None:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from romansh_id.errors import InputError
-from romansh_id.files.records import records
+from romansh_id.formats.records import records
 from romansh_id.kit.benchmark.editions import EDITIONS, Request
 from romansh_id.kit.benchmark.lexicon import lexicon_table
 from romansh_id.kit.benchmark.licences import licence_text

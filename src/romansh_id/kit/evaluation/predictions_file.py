@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from romansh_id.errors import InputError
-from romansh_id.files.records import records
+from romansh_id.formats.records import records
 from romansh_id.kit.benchmark.stored import MASKED, Benchmark, parse_benchmark_label
 from romansh_id.kit.evaluation.answers import of_labels
 

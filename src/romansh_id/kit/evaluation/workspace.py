@@ -4,14 +4,12 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from romansh_id.engine.weights import CONFIG
 from romansh_id.errors import InputError
 from romansh_id.kit.benchmark.stored import BUILD, Benchmark
 from romansh_id.kit.evaluation import results
-from romansh_id.kit.evaluation.held_out import main_tests
 from romansh_id.kit.evaluation.leaderboard import Leaderboard
-from romansh_id.kit.evaluation.learned import LEARNED
 from romansh_id.kit.evaluation.results import Result
+from romansh_id.storage.owned import OwnedFolder
 
 EVALUATION = "evaluation.json"
 SAMPLE = "sample"
@@ -81,12 +79,7 @@ class Workspace:
 
 def model_files(folder: Path) -> set[str]:
     """The files that training wrote into a model's folder, by its own record."""
-    if not (folder / EVALUATION).is_file():
-        return set()
-    result = results.load(folder / EVALUATION)
-    pictures = [confusion_picture(config) for config in main_tests(result["scores"])]
-    names = ["README.md", CONFIG, EVALUATION, LEARNED, *result["sha256"], *pictures]
-    return {name for name in names if (folder / name).is_file()}
+    return OwnedFolder.of_model(folder).files
 
 
 def confusion_picture(config: str) -> str:

@@ -1,8 +1,6 @@
 """The demo as static files: the package itself, run in the visitor's browser by Pyodide."""
 
-import hashlib
 import io
-import json
 import zipfile
 from pathlib import Path
 
@@ -10,16 +8,14 @@ import romansh_id
 from romansh_id.demo.board import board_html
 from romansh_id.demo.text_box import INTRODUCTION, STATIC, TITLE, text_box
 from romansh_id.engine.weights import CONFIG, EMBEDDED, WEIGHTS
-from romansh_id.errors import InputError
 from romansh_id.kit.evaluation.workspace import Workspace
 from romansh_id.kit.release.markdown import render
 from romansh_id.kit.release.page_runtime import PYODIDE, WHEELS, pyodide_files, wheel_files
-from romansh_id.storage.atomic import replacing, write_json
+from romansh_id.storage.owned import OwnedFolder
 
 _PACKAGE = Path(romansh_id.__file__).parent
 _OWN_FILES = Path(__file__).with_name("page_files")
 _SHARED_FILES = ("shared.css", "text-box.js", "board.js")
-_WRITTEN = "written.json"  # the checksum of each file that we put into the folder
 
 
 def page_files(workspace: Workspace, model: Path = EMBEDDED) -> dict[str, bytes]:
@@ -47,25 +43,9 @@ def page_files(workspace: Workspace, model: Path = EMBEDDED) -> dict[str, bytes]
 
 def write_page(folder: Path, workspace: Workspace, model: Path = EMBEDDED) -> None:
     """Replace an earlier page in `folder`. Any other file there stays as it is."""
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder} is a file: name a folder for the page")
-    earlier = _written_earlier(folder)
+    owned = OwnedFolder.recorded(folder, "page")
     files = page_files(workspace, model)
-    for name, data in files.items():
-        path = folder / name
-        if path.exists() and path not in earlier and not _holds(path, _checksum(data)):
-            raise InputError(
-                f"{path} was not written by this command, or has been changed since: "
-                "move it, or choose another folder"
-            )
-    for name, data in files.items():
-        with replacing(folder / name) as draft:
-            draft.write_bytes(data)
-    for path in earlier:
-        if path.name not in files:
-            path.unlink()
-    checksums = {name: _checksum(data) for name, data in files.items()}
-    write_json(folder / _WRITTEN, {"romansh-id": checksums})
+    owned.replace({name: [data] for name, data in files.items()})
     megabytes = sum(map(len, files.values())) / 1e6
     print(f"Wrote {megabytes:.1f} MB. To try the page: python -m http.server --directory {folder}")
 
@@ -82,23 +62,3 @@ def _packages(model: Path) -> bytes:
         for name in sorted(files):
             archive.writestr(zipfile.ZipInfo(name), files[name], zipfile.ZIP_DEFLATED)
     return packed.getvalue()
-
-
-def _written_earlier(folder: Path) -> list[Path]:
-    """The files of an earlier page that nobody has changed."""
-    if not (folder / _WRITTEN).exists():
-        return []
-    try:
-        checksums = dict(json.loads((folder / _WRITTEN).read_bytes())["romansh-id"])
-    except (ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{folder / _WRITTEN} is not ours, or is damaged: move it") from error
-    named = [path for path in folder.iterdir() if path.name in checksums]
-    return [path for path in named if _holds(path, checksums[path.name])]
-
-
-def _holds(path: Path, checksum: str) -> bool:
-    return path.is_file() and _checksum(path.read_bytes()) == checksum
-
-
-def _checksum(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()

@@ -17,16 +17,18 @@ from romansh_id.errors import InputError
 from romansh_id.storage.atomic import replacing
 
 
-class Pin(NamedTuple):
+class Package(NamedTuple):
     requirement: str
     sha256: str
 
 
-PYODIDE = Pin("pyodide@314.0.8", "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb")
+PYODIDE = Package(
+    "pyodide@314.0.8", "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb"
+)
 WHEELS = (
-    Pin("numpy==2.6.0", "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc"),
-    Pin("ftfy==6.3.1", "7c70eb532015cd2f9adb53f101fb6c7945988d023a085d127d1573dc49dd0083"),
-    Pin("wcwidth==0.2.14", "a7bb560c8aee30f9957e5f9895805edd20602f2d7f720186dfd906e82b4982e1"),
+    Package("numpy==2.6.0", "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc"),
+    Package("ftfy==6.3.1", "7c70eb532015cd2f9adb53f101fb6c7945988d023a085d127d1573dc49dd0083"),
+    Package("wcwidth==0.2.14", "a7bb560c8aee30f9957e5f9895805edd20602f2d7f720186dfd906e82b4982e1"),
 )
 _PYODIDES_PLATFORM = ["--python-version", "3.14", "--platform", "pyemscripten_2026_0_wasm32"]
 
@@ -66,7 +68,7 @@ def _is_used(name: str) -> bool:
     return not (name.endswith(("/", ".pyi")) or _UNUSED_FOLDERS.intersection(path.parts))
 
 
-def _fetched(pin: Pin, command: list[str]) -> Path:
+def _fetched(pin: Package, command: list[str]) -> Path:
     """The pinned file in the cache. `command` downloads it into the folder that it is run in."""
     cache = Path(os.environ.get("ROMANSH_ID_CACHE") or pooch.os_cache("romansh-id")).expanduser()
     cached = cache / "page" / pin.sha256
@@ -88,5 +90,5 @@ def _fetched(pin: Pin, command: list[str]) -> Path:
     return cached
 
 
-def _is_pinned(path: Path, pin: Pin) -> bool:
+def _is_pinned(path: Path, pin: Package) -> bool:
     return hashlib.sha256(path.read_bytes()).hexdigest() == pin.sha256

@@ -1,7 +1,5 @@
 """Building `dataset/`."""
 
-from pathlib import Path
-
 from romansh_id.errors import InputError
 from romansh_id.kit.benchmark.assembly import assemble
 from romansh_id.kit.benchmark.editions import Request
@@ -11,6 +9,7 @@ from romansh_id.kit.evaluation.leaderboard import Leaderboard
 from romansh_id.kit.evaluation.workspace import Workspace, check_output_folder
 from romansh_id.kit.release.cards import dataset_card
 from romansh_id.storage.atomic import write_json, write_text
+from romansh_id.storage.owned import OwnedFolder
 
 
 def build_dataset(workspace: Workspace, request: Request) -> Benchmark:
@@ -29,7 +28,7 @@ def build_dataset(workspace: Workspace, request: Request) -> Benchmark:
     write_text(folder / LICENSE, licences)
     benchmark = workspace.benchmark()
     if earlier:
-        _remove(folder, set(earlier.paths) - set(benchmark.paths))
+        OwnedFolder(folder, set(earlier.paths)).remove_all_but(benchmark.paths)
     # Which results belong to this build is known only now that it is in place.
     write_text(folder / "README.md", dataset_card(info, workspace.leaderboard(), {}))
 
@@ -37,11 +36,3 @@ def build_dataset(workspace: Workspace, request: Request) -> Benchmark:
         print(f"{part:<24}{sum(counts.values()):>10,} rows")
     print(*info["notes"], f"Wrote the {request.edition} edition to {folder}", sep="\n")
     return benchmark
-
-
-def _remove(folder: Path, paths: set[str]) -> None:
-    for path in paths:
-        (folder / path).unlink(missing_ok=True)
-        config_folder = (folder / path).parent
-        if config_folder.is_dir() and not any(config_folder.iterdir()):
-            config_folder.rmdir()

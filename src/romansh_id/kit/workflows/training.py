@@ -31,13 +31,13 @@ from romansh_id.kit.evaluation.workspace import (
     Workspace,
     check_output_folder,
     confusion_picture,
-    model_files,
 )
 from romansh_id.kit.release import manual, plots
 from romansh_id.kit.release.cards import model_card
 from romansh_id.kit.training import paper, released, sklearn_export
 from romansh_id.kit.training.recipe import Recipe
-from romansh_id.storage.atomic import copy_together, write_json, write_text
+from romansh_id.storage.atomic import replacing_together, write_json, write_text
+from romansh_id.storage.owned import OwnedFolder
 
 RECIPES = {"released": RELEASED, "paper": "paper-svm"}  # with the name of the system that results
 _EMBEDDED = Path("src", "romansh_id", "embedded")
@@ -168,11 +168,9 @@ def _provenance(
 
 def _install(draft: Path, folder: Path, embedded: Path | None) -> None:
     """Put the finished files in place of an earlier model's, and remove the rest of those."""
-    names = {path.name for path in draft.iterdir()}
-    outdated = model_files(folder) - names
-    sources = {folder / name: draft / name for name in names}
-    if embedded:
-        sources |= {embedded / name: draft / name for name in (WEIGHTS, CONFIG)}
-    copy_together(sources)
-    for name in outdated:
-        (folder / name).unlink()
+    contents = {path.name: [path.read_bytes()] for path in draft.iterdir()}
+    copies = [embedded / name for name in (WEIGHTS, CONFIG)] if embedded else []
+    with replacing_together(copies) as drafts:
+        for path in copies:
+            drafts[path].write_bytes((draft / path.name).read_bytes())
+        OwnedFolder.of_model(folder).replace(contents)

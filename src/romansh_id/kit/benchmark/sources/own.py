@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from romansh_id import files
 from romansh_id.errors import InputError
-from romansh_id.files.parquet import Parquet
-from romansh_id.files.records import records
+from romansh_id.formats.input_file import InputFile
+from romansh_id.formats.parquet import Parquet
+from romansh_id.formats.records import records
 from romansh_id.kit.benchmark.rows import FOREIGN, OWN, RESTRICTED, TRAIN, Part, Row, Source, digest
 from romansh_id.labels import UNDETERMINED, VARIETIES, parse_label
 
@@ -56,7 +56,7 @@ def _name(path: Path) -> str:
 
 def _class_labels(path: Path) -> dict[str, str]:
     """`datasets` saves a ClassLabel as numbers, with their names in the file's metadata."""
-    table = Parquet(files.Source(path))
+    table = Parquet(InputFile(path))
     saved = json.loads((table.schema.metadata or {}).get(b"huggingface", "{}"))
     feature = saved.get("info", {}).get("features", {}).get(table.columns[table.find(*_LABEL)], {})
     return {str(number): name for number, name in enumerate(feature.get("names", []))}

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from romansh_id.errors import InputError
-from romansh_id.files.records import records
+from romansh_id.formats.records import records
 from romansh_id.kit.benchmark.rows import RESTRICTED, TEST_B, TRAIN, VALIDATION, Row, Source, digest
 from romansh_id.labels import VARIETIES
 

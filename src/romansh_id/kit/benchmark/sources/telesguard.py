@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from romansh_id.errors import InputError
-from romansh_id.files import source
-from romansh_id.files.plain import Lines
+from romansh_id.formats.input_file import InputFile
+from romansh_id.formats.plain import Lines
 from romansh_id.kit.benchmark.rows import RESTRICTED, TEST_D, Row, Source, digest
 from romansh_id.labels import parse_label
 
@@ -17,7 +17,7 @@ def read(folder: Path) -> Iterator[Row]:
     if not (paths := [path for path in sorted(folder.iterdir()) if path.suffix.lower() == ".tsv"]):
         raise InputError(f"{folder} has no .tsv file of notes")
     for path in paths:
-        for batch in Lines(source.Source(path)).batches():
+        for batch in Lines(InputFile(path)).batches():
             for number, line in zip(batch.lines, batch.column(0), strict=True):
                 name, _, text = line.partition("\t")
                 if not line.strip() or (number == 1 and name.lower() == "label"):

@@ -1,0 +1,44 @@
+"""What standard error shows: the progress bar, and the closing summary."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from romansh_id.formats.input_file import Remarks
+from romansh_id.pipeline import Answered, Sink
+
+
+@contextmanager
+def progress_bar(noun: str) -> Iterator[Sink]:
+    from tqdm import tqdm
+
+    count = 0
+
+    def update(answered: Answered) -> None:
+        nonlocal count
+        count += len(answered.texts)
+        if answered.progress:
+            bar.bar_format = "{percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}"
+        bar.set_postfix_str(f"{count:,} {noun}", refresh=False)
+        bar.update(answered.progress - bar.n)
+
+    with tqdm(total=1, delay=1, leave=False, miniters=0, bar_format="{elapsed}{postfix}") as bar:
+        yield update
+
+
+class LabelCounts(Counter[str]):
+    def add(self, answered: Answered) -> None:
+        self.update(answered.answers["label"])
+
+    def report(self) -> list[str]:
+        counts = [*self.most_common(), ("total", self.total())]
+        return [f"{label:<12}{count:>12,}" for label, count in counts]
+
+
+def encodings(remarks: Remarks) -> Iterator[str]:
+    files = defaultdict(list)
+    for name, encoding in remarks.encodings.items():
+        files[encoding].append(name)
+    for encoding, (first, *others) in files.items():
+        more = f" and {len(others):,} more" if others else ""
+        yield f"Read as {encoding}: {first}{more}. If accents look wrong, use --encoding."

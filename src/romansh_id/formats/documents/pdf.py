@@ -1,0 +1,155 @@
+"""The text layer of a PDF. pdfminer finds its words, lines and boxes, and we its paragraphs."""
+
+import logging
+import math
+import re
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import pairwise
+from mmap import ACCESS_READ, mmap
+from statistics import median
+from typing import Any, NamedTuple
+
+from pdfminer.converter import PDFPageAggregator
+from pdfminer.layout import LAParams, LTChar, LTFigure, LTLayoutContainer, LTTextBox
+from pdfminer.pdfdocument import PDFEncryptionError
+from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager
+from pdfminer.pdfpage import PDFPage
+
+from romansh_id.errors import InputError
+from romansh_id.formats.documents.prose import ends_sentence, joined_lines, tidied
+from romansh_id.formats.input_file import InputFile
+from romansh_id.formats.limits import MOST_GROWTH, refuse_large
+
+logging.getLogger("pdfminer").setLevel(logging.CRITICAL)  # it warns of every odd font and colour
+_NUMBER = re.compile(r"\d+")
+_UNKNOWN_GLYPH = re.compile(r"\(cid:\d+\)")
+_STREAM = re.compile(rb">>\s*stream\r?\n")
+_ALIKE = 0.8  # the least ratio of two sizes, or of two widths, that count as the same
+_INTERRUPTIONS = 6  # paragraphs that may stand within a sentence
+
+
+class _Line(NamedTuple):
+    text: str
+    place: tuple[str, int]  # the same on every page for a running head or a page number
+    size: float
+    width: float
+    is_set_off: bool  # by an indent, or as the first of its box
+
+
+def read(file: InputFile) -> list[str]:
+    _refuse_large_streams(file)
+    resources, lines, page_count = PDFResourceManager(), [], 0
+    device = PDFPageAggregator(resources)
+    try:
+        with file.on_disk().open("rb") as stream:
+            for page in PDFPage.get_pages(stream):
+                PDFPageInterpreter(resources, device).process_page(page)
+                lines += [line for box in _boxes(device.get_result()) for line in _lines(box)]
+                page_count += 1
+    except PDFEncryptionError as error:
+        raise InputError(f"{file.name} is encrypted: save it without its password") from error
+    if not lines:
+        raise InputError(f"{file.name} has no text layer: run OCR on it first")
+    counts, seldom = Counter(line.place for line in lines), max(1, page_count // 3)
+    body = [line for line in lines if counts[line.place] <= seldom]
+    margins = [line for line in lines if counts[line.place] > seldom]
+    return tidied(_paragraphs(body) + _paragraphs(margins))
+
+
+def _boxes(page: Any) -> list[Any]:
+    """In the order in which they are stored. Text that runs up or down is turned upright."""
+    order = {letter: number for number, letter in enumerate(_letters(page))}
+    by_direction = defaultdict(list)
+    for letter in order:
+        quarters = round(math.atan2(letter.matrix[1], letter.matrix[0]) / (math.pi / 2)) % 4
+        for _ in range(quarters):
+            letter.set_bbox((letter.y0, -letter.x1, letter.y1, -letter.x0))
+        by_direction[quarters].append(letter)
+    boxes: list[Any] = []
+    reach = max(page.x1, page.y1)
+    for letters in by_direction.values():
+        layout = LTLayoutContainer((-reach, -reach, reach, reach))
+        layout.extend(letters)
+        layout.analyze(LAParams(boxes_flow=None))
+        boxes += [box for box in layout if isinstance(box, LTTextBox)]
+    return sorted(boxes, key=lambda box: min(order[next(iter(line))] for line in box))
+
+
+def _letters(container: Any) -> Iterator[LTChar]:
+    for part in container:
+        if isinstance(part, LTFigure):
+            yield from _letters(part)
+        elif isinstance(part, LTChar):
+            yield part
+
+
+def _lines(box: Any) -> Iterator[_Line]:
+    left = -math.inf
+    for line in box:
+        letters = list(_letters(line))
+        size, foot = median(c.height for c in letters), median(c.y0 for c in letters)
+        raised = {c for c in letters if c.height < _ALIKE * size and c.y0 > foot + size / 5}
+        marks = {letter for letter in raised if not letter.get_text().isalpha()}  # of footnotes
+        text = "".join(part.get_text() for part in line if part not in marks)
+        if text.endswith(" -\n") and "".join(c.get_text() for c in letters[-2:]) != " -":
+            text = text[:-3] + "-"  # a hyphen that was only set a little apart
+        if text := _UNKNOWN_GLYPH.sub("", text).strip():
+            place = (_NUMBER.sub("", text), round(foot))
+            yield _Line(text, place, size, line.width, is_set_off=line.x0 > left + size / 2)
+            left = line.x0
+
+
+def _paragraphs(lines: list[_Line]) -> list[str]:
+    blocks = [[line.text] for line in lines[:1]]
+    for upper, lower in pairwise(lines):
+        if upper.text[-1].isupper() and len(upper.text) <= 2 and lower.size < upper.size / 1.5:
+            blocks[-1][-1] += lower.text  # a drop cap
+        elif _goes_on(upper, lower):
+            blocks[-1].append(lower.text)
+        else:
+            blocks.append([lower.text])
+    return _rejoined([text for block in blocks for text in joined_lines(block, True)])
+
+
+def _goes_on(upper: _Line, lower: _Line) -> bool:
+    """From box to box, only a full line that stops within a sentence does."""
+    if min(upper.size, lower.size) < _ALIKE * max(upper.size, lower.size):
+        return False
+    is_full = upper.width >= _ALIKE * lower.width and upper.text.count(" ") > 2
+    return not lower.is_set_off or (is_full and not ends_sentence(upper.text))
+
+
+def _rejoined(paragraphs: list[str]) -> list[str]:
+    """Mend the sentences that footnotes or a caption interrupt."""
+    found: list[list[str]] = []
+    for text in paragraphs:
+        recent = found[-_INTERRUPTIONS:] if text[0].islower() else []
+        unfinished = [pieces for pieces in recent if _is_unfinished(pieces[-1])]
+        if unfinished:
+            unfinished[-1].append(text)
+        else:
+            found.append([text])
+    return list(map("\n".join, found))
+
+
+def _is_unfinished(paragraph: str) -> bool:
+    return paragraph.endswith("-") or ("\n" in paragraph and not ends_sentence(paragraph))
+
+
+def _refuse_large_streams(file: InputFile) -> None:
+    """pdfminer unpacks a page however large it is. It leaves pictures alone."""
+    unpacked = 0
+    with file.on_disk().open("rb") as pdf, mmap(pdf.fileno(), 0, access=ACCESS_READ) as data:
+        for stream in _STREAM.finditer(data):
+            head = data[max(0, stream.start() - 1000) : stream.start()].rpartition(b"obj")[2]
+            if re.search(rb"/Subtype\s*/Image", head):
+                continue
+            unpacker, at = zlib.decompressobj(), stream.end()
+            with suppress(zlib.error):  # packed in another way, or not at all
+                while not unpacker.eof and at < len(data):
+                    unpacked += len(unpacker.decompress(data[at : at + 8192]))
+                    at += 8192
+                    refuse_large(file.name, unpacked, MOST_GROWTH * len(data))

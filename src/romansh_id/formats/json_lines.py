@@ -1,0 +1,163 @@
+"""JSON Lines: one object a line. Objects need not all have the same keys."""
+
+import base64
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, compress
+from json.encoder import encode_basestring
+from typing import Any
+
+from romansh_id.errors import InputError
+from romansh_id.formats.cells import as_fields, distinct, same_name
+from romansh_id.formats.decoding import numbered_lines
+from romansh_id.formats.input_file import InputFile
+from romansh_id.formats.table import Column, Rows, Table, TableWriter
+
+_OPENS_OBJECT = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"[^"\n]*"\s*:')
+
+
+def starts_with_object(file: InputFile) -> bool:
+    return bool(_OPENS_OBJECT.match(file.start))
+
+
+class _Objects(Rows):
+    def __init__(
+        self, table: Table, lines: Sequence[int], raw: list[str], objects: list[Any]
+    ) -> None:
+        super().__init__(table.name, lines, raw=raw)
+        self.table, self.objects = table, objects
+
+    def columns(self) -> list[Column]:
+        return [[found.get(key) for found in self.objects] for key in self.table.columns]
+
+    def column(self, index: int) -> Column:
+        """An object that lacks the key may have it in another letter case."""
+        key = self.table.columns[index]
+        return [found[key] if key in found else _near(found, key) for found in self.objects]
+
+    def only(self, keep: list[bool]) -> "_Objects":
+        lines, raw = list(compress(self.lines, keep)), list(compress(self.raw, keep))
+        return _Objects(self.table, lines, raw, list(compress(self.objects, keep)))
+
+
+def _near(record: dict[str, Any], key: str) -> Any:
+    return next((value for name, value in record.items() if same_name(name, key)), None)
+
+
+class JsonLines(Table):
+    """The columns are all the keys. A `streamed` pipe is read once, and its first lines must do."""
+
+    typed = True
+
+    def __init__(self, file: InputFile, streamed: bool = False) -> None:
+        super().__init__(file, ".jsonl")
+        if file.is_pipe and not streamed:
+            file.on_disk()
+        keys: dict[str, None] = {}
+        self._pipe = self._parsed()
+        for rows in self._pipe:
+            keys |= dict.fromkeys(chain.from_iterable(rows.objects))
+            if file.is_pipe:
+                self._pipe = chain([rows], self._pipe)
+                break
+        self.columns = list(keys)
+
+    def find(self, *names: str) -> int:
+        """Keys that differ only in letter case are one column."""
+        spellings = [key for name in names for key in self.columns if same_name(key, name)]
+        return super().find(*[name for name in names if name in self.columns] or spellings or names)
+
+    def batches(self) -> Iterator[Rows]:
+        return self._pipe if self.file.is_pipe else self._parsed()
+
+    def _parsed(self) -> Iterator[_Objects]:
+        for numbers, block in numbered_lines(self.file):
+            stripped = list(map(str.strip, block))
+            lines, raw = list(compress(numbers, stripped)), list(filter(None, stripped))
+            objects = self._objects(raw, lines)
+            rows = _Objects(self, lines, raw, objects)
+            if None in objects:
+                rows = rows.only([found is not None for found in objects])
+            if rows.lines:
+                yield rows
+
+    def _objects(self, raw: list[str], lines: list[int]) -> list[Any]:
+        with suppress(ValueError, RecursionError):  # all at once is faster, but names no line
+            objects = json.loads("[" + ",\n".join(raw) + "]")
+            if len(objects) == len(raw) and set(map(type, objects)) == {dict}:
+                return objects
+        return list(map(self._object, raw, lines))
+
+    def _object(self, text: str, line: int) -> dict[str, Any] | None:
+        if line == 1 and (text.startswith("[") or text == "{"):
+            raise InputError(
+                f"{self.name}, line 1 opens a JSON array or a long object. Each line must be one "
+                "object: convert it, as with jq -c '.[]'"
+            )
+        try:
+            record, fault = json.loads(text), "is not a JSON object"
+        except (ValueError, RecursionError) as error:
+            cause = str(getattr(error, "msg", error)).removesuffix(" at").removesuffix(" starting")
+            record, fault = None, f"is not valid JSON: {cause}. Each line must be one object"
+        if isinstance(record, dict):
+            return record
+        self.file.skip_line(line, fault)
+        return None
+
+
+def _as_text(value: object) -> str:
+    return base64.b64encode(value).decode() if isinstance(value, bytes) else str(value)
+
+
+_encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=_as_text).encode
+
+
+def _as_json(column: Column) -> Iterable[str]:
+    """Columns of one plain type are spelt much faster than cell by cell."""
+    kinds = set(map(type, column))
+    if kinds == {int}:
+        return map(str, column)
+    if kinds == {str}:
+        return map(encode_basestring, column)
+    if kinds <= {bool, type(None)}:
+        return map({True: "true", False: "false", None: "null"}.__getitem__, column)
+    return map(_any_json, column)
+
+
+def _any_json(cell: Any) -> str:
+    try:
+        return _encode(cell)
+    except ValueError:  # JSON has no NaN or infinity
+        loose = json.dumps(cell, default=_as_text)
+        return _encode(
+            json.loads(loose, parse_constant={"Infinity": "inf", "-Infinity": "-inf"}.get)
+        )
+
+
+class JsonLinesWriter(TableWriter):
+    """JSON input is copied, so that its numbers keep their spelling."""
+
+    def write(self, rows: Rows, added: Sequence[Column]) -> None:
+        keys = list(self.added)
+        values = [
+            as_fields(column, kind) if kind is float else _as_json(column)
+            for column, kind in zip(added, self.added.values(), strict=True)
+        ]
+        openings: Iterable[str] = ["{"] * len(rows.lines)
+        if isinstance(rows, _Objects):
+            if taken := set().union(*rows.objects).intersection(keys):
+                raise InputError(
+                    f"{rows.file} has a key {taken.pop()!r} of its own by line {rows.lines[-1]}, "
+                    "unlike its first lines: give it as a file, with --input"
+                )
+            comma = ", " if keys else ""
+            openings = [text[:-1] + comma if ":" in text else "{" for text in rows.raw]
+        else:
+            keys = distinct(self.table.columns) + keys
+            values = [*map(_as_json, rows.columns()), *values]
+        members = ", ".join(_encode(key).replace("%", "%%") + ": %s" for key in keys)
+        pattern = "%s" + members + "}\n"
+        lines = [pattern % row for row in zip(openings, *values, strict=True)]
+        self.stream.write("".join(lines).encode(errors="backslashreplace"))

@@ -1,0 +1,121 @@
+"""What every format's reader and writer have in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress
+from typing import IO, Any, Self
+
+from romansh_id.errors import InputError
+from romansh_id.formats.cells import as_string, same_name
+from romansh_id.formats.input_file import InputFile
+
+Column = Sequence[Any]
+
+
+@dataclass
+class Rows:
+    """`lines` are their numbers in the file, and `raw` is each as the file has it."""
+
+    file: str
+    lines: Sequence[int]
+    cells: Sequence[Column] = ()
+    raw: Sequence[str] = ()
+
+    def columns(self) -> Sequence[Column]:
+        return self.cells
+
+    def column(self, index: int) -> Column:
+        return self.cells[index]
+
+    def only(self, keep: list[bool]) -> "Rows":
+        cells = [list(compress(column, keep)) for column in self.columns()]
+        lines, raw = list(compress(self.lines, keep)), list(compress(self.raw, keep))
+        return Rows(self.file, lines, cells, raw)
+
+
+class Table:
+    header_row = 1  # 0 if the file has none, and then none is written
+    titles: Sequence[Sequence[Any]] = ()  # the rows above the header
+    sheet = ""  # its name in a workbook
+    has_rows = True  # unless that is known to be false
+    typed = False  # cells may be other things than strings
+    hint = ""  # for someone who misses a column
+
+    def __init__(self, file: InputFile, suffix: str, columns: Sequence[str] = ()) -> None:
+        """`suffix` is the format in which it is written back."""
+        self.file, self.name, self.suffix, self.columns = file, file.name, suffix, list(columns)
+
+    def batches(self) -> Iterator[Rows]:
+        """The rows from the top."""
+        return iter(())
+
+    def is_for_excel(self) -> bool:
+        """Whether a CSV made of this table should have the byte order mark that Excel needs."""
+        return False
+
+    @property
+    def progress(self) -> float:
+        return self.file.progress
+
+    @cached_property
+    def text_column(self) -> int:
+        return self.find(*self.file.reading.text_names)
+
+    def has(self, *names: str) -> bool:
+        return any(same_name(column, name) for column in self.columns for name in names)
+
+    def unused(self, name: str, prefix: str) -> str:
+        """A name for a new column."""
+        return self.unused(prefix + name, prefix) if self.has(name) else name
+
+    def find(self, *names: str) -> int:
+        """The column with the first of these names that there is, in any letter case."""
+        for name in names:
+            exact = [i for i, column in enumerate(self.columns) if column == name]
+            found = exact or [i for i, column in enumerate(self.columns) if same_name(column, name)]
+            if len(found) > 1:
+                raise InputError(f"{self.name} has {len(found)} columns named {name!r}: rename one")
+            if found:
+                return found[0]
+        raise InputError(f"{self.name} has no column {names[0]!r}. {self.describe_columns()}")
+
+    def describe_columns(self) -> str:
+        names = [repr(column[:40]) for column in self.columns if column]
+        return f"Columns found: {', '.join(names[:50]) or 'none'}{self.hint}"
+
+    def name_columns(self, header: Sequence[Any], header_row: int) -> None:
+        """Without a header, columns go by their numbers, and a lone one holds the texts."""
+        self.header_row, self.columns = header_row, list(map(as_string, header))
+        if header_row:
+            self.hint += f" (in row {header_row}: name another with --header-row, or 0 for none)"
+        elif len(header) == 1:
+            self.columns = [self.file.reading.text_names[0]]
+        else:
+            self.columns = [str(number + 1) for number in range(len(header))]
+
+
+@dataclass
+class TableWriter(ABC):
+    """Writes a table's rows, with columns added. `whole` says that no row will be left out."""
+
+    stream: IO[bytes]
+    suffix: str
+    table: Table
+    added: dict[str, type]
+    whole: bool
+
+    def __enter__(self) -> Self:
+        return self
+
+    def top_rows(self) -> list[Sequence[Any]]:
+        """The title, unless rows are being filtered, and the header."""
+        header = [[*self.table.columns, *self.added]] if self.table.header_row else []
+        return [*self.table.titles, *header] if self.whole else [*header]
+
+    @abstractmethod
+    def write(self, rows: Rows, added: Sequence[Column]) -> None: ...
+
+    def __exit__(self, failure: object, *_: object) -> None:  # noqa: B027
+        """Finish the file."""

@@ -1,0 +1,141 @@
+"""Reading the sheets of an Excel or OpenDocument workbook."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any
+
+import python_calamine as calamine
+
+from romansh_id.errors import InputError
+from romansh_id.formats.cells import same_name
+from romansh_id.formats.header import SAMPLE_ROWS, header_row
+from romansh_id.formats.input_file import InputFile
+from romansh_id.formats.limits import refuse_large, size_within_zip
+from romansh_id.formats.table import Rows, Table
+from romansh_id.formats.xlsx_parts import SheetParts
+
+_MOST_UNPACKED = 1_000_000_000  # bytes
+_BATCH_ROWS = 2000
+
+
+class Sheet(Table):
+    typed = True
+
+    def __init__(self, file: InputFile, cells: calamine.CalamineSheet) -> None:
+        super().__init__(file, ".xlsx")
+        self.sheet, self._cells = cells.name, cells
+        self.hint = f" on the sheet {self.sheet!r}"
+        self._top, self.left = cells.start or (0, 0)
+        sample = cells.to_python(nrows=SAMPLE_ROWS + (file.reading.header_row or 0))
+        rows = [list(map(_shown, row)) for row in sample]
+        number = header_row(rows, file.reading)
+        if file.reading.header_row is None:
+            number += self._top
+        self._above = max(number - self._top, 0)  # how many of `rows` are no data
+        *self.titles, header = (rows[: self._above] if number else rows[:1]) or [[]]
+        self.name_columns(header, number)
+        self.has_rows = cells.height > self._above
+
+    @cached_property
+    def parts(self) -> SheetParts | None:
+        """An xlsx sheet's XML, for what the fast reader does not tell."""
+        return SheetParts.of(self.file, self.sheet)
+
+    def is_for_excel(self) -> bool:
+        return True
+
+    def find(self, *names: str) -> int:
+        index = super().find(*names)
+        for row, column in self.parts.formulas_without_value() if self.parts else []:
+            if column == self.left + index + 1 and row > self.header_row:
+                raise InputError(
+                    f"{self.name}, row {row} has a formula with no saved value in the column "
+                    f"{self.columns[index]!r}: open the file in a spreadsheet program, and save it"
+                )
+        return index
+
+    def batches(self) -> Iterator[Rows]:
+        rows: list[list[Any]] = self._cells.to_python(preserve_errors=True, empty_as_none=True)
+        for row, column, digits in self.parts.zero_padded_numbers() if self.parts else []:
+            rows[row - self._top - 1][column - self.left - 1] = digits
+        for start in range(self._above, len(rows), _BATCH_ROWS):
+            end = min(start + _BATCH_ROWS, len(rows))
+            cells = [list(map(_shown, column)) for column in zip(*rows[start:end], strict=True)]
+            self.file.progress = end / len(rows)
+            yield Rows(self.name, range(self._top + start + 1, self._top + end + 1), cells)
+
+    def other_sheets(self) -> Iterator[tuple[str, bool, list[list[Any]]]]:
+        """Of each: the title, whether it is visible, and the rows."""
+        with _opened(self.file) as (book, is_visible):
+            for title in (title for title in is_visible if title != self.sheet):
+                cells = book.get_sheet_by_name(title, load_merged_cells=False)
+                rows = cells.to_python(False, preserve_errors=True, empty_as_none=True)
+                yield title, is_visible[title], [list(map(_shown, row)) for row in rows]
+
+
+def _shown(cell: Any) -> Any:
+    """A sheet stores 7 as 7.0, and #N/A as no text."""
+    if type(cell) is float and cell.is_integer() and abs(cell) < 2**53:
+        return int(cell)
+    return cell.value if type(cell) is calamine.CellError else cell
+
+
+class _UnreadSheet(Table):
+    """It stands in the way of no other sheet."""
+
+    def __init__(self, file: InputFile, title: str, fault: Exception) -> None:
+        super().__init__(file, ".xlsx")
+        self.sheet, self.has_rows = title, False
+        self.hint = f" on the sheet {title!r}, which cannot be read ({fault})"
+
+    def batches(self) -> Iterator[Rows]:
+        raise InputError(f"{self.file.name} has cells{self.hint}")
+
+
+def read_sheets(file: InputFile) -> list[Table]:
+    """The one that is named, or else those that are visible and hold something."""
+    refuse_large(file.name, size_within_zip(file.on_disk()), _MOST_UNPACKED)
+    wanted, sheets, unread = file.reading.sheet, [], []
+    with _opened(file) as (book, is_visible):
+        for title in is_visible:
+            if same_name(title, wanted) if wanted else is_visible[title]:
+                try:
+                    cells = book.get_sheet_by_name(title, load_merged_cells=False)
+                    sheets.append(Sheet(file, cells))
+                except calamine.CalamineError as error:
+                    unread.append(_UnreadSheet(file, title, error))
+    if not sheets and not unread:
+        raise _ask_for_one(file, list(is_visible))
+    return [*(sheet for sheet in sheets if sheet.columns), *unread] or [sheets[0]]
+
+
+def choose_sheet(sheets: Sequence[Table]) -> Table:
+    """The one with the column of texts, or else the one with a table."""
+    file = sheets[0].file
+    having = [sheet for sheet in sheets if sheet.has(*file.reading.text_names)]
+    likely = having or sheets
+    choices = [sheet for sheet in likely if sheet.has_rows] or likely[:1]
+    if len(choices) == 1:
+        return choices[0]
+    if not having:
+        found = ". ".join(sheet.describe_columns() for sheet in choices[:5])
+        raise InputError(f"{file.name} has no column {file.reading.text_names[0]!r}. {found}")
+    raise _ask_for_one(file, [sheet.sheet for sheet in choices])
+
+
+@contextmanager
+def _opened(file: InputFile) -> Iterator[tuple[calamine.CalamineWorkbook, dict[str, bool]]]:
+    """The workbook, and whether each sheet is visible, by its title."""
+    try:
+        with file.on_disk().open("rb") as stream, calamine.load_workbook(stream) as book:
+            listed = [s for s in book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet]
+            yield book, {s.name: s.visible == calamine.SheetVisibleEnum.Visible for s in listed}
+    except calamine.CalamineError as error:
+        advice = ": save it with no password" if isinstance(error, calamine.PasswordError) else ""
+        raise InputError(f"{file.name} cannot be read as a workbook ({error}){advice}") from error
+
+
+def _ask_for_one(file: InputFile, titles: list[str]) -> InputError:
+    listed = ", ".join(map(repr, titles))
+    return InputError(f"{file.name}: choose a sheet with --sheet, one of {listed}")

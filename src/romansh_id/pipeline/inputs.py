@@ -1,0 +1,78 @@
+"""The files that were named, and those in the folders that were."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from romansh_id.errors import InputError
+from romansh_id.formats import open_table
+from romansh_id.formats.input_file import STANDARD_INPUT, InputFile, Reading, Remarks
+from romansh_id.formats.several import Several
+from romansh_id.formats.table import Table
+
+# Hidden files, Word's lock files, and what editors and file managers leave behind.
+_CLUTTER_STARTS = (".", "~$")
+_CLUTTER_ENDS = ("~", "thumbs.db", "desktop.ini", "__macosx")
+
+
+class Input(NamedTuple):
+    """A file that is not yet open. `path` None is standard input."""
+
+    path: Path | None
+    reading: Reading
+
+    @property
+    def name(self) -> str:
+        return str(self.path or STANDARD_INPUT)
+
+
+def inputs_in(paths: Sequence[Path], reading: Reading) -> Iterator[Input]:
+    """These files, and those below these folders by name. Each comes once, whatever links to it."""
+    if not paths:
+        yield Input(None, reading)
+    seen, found = set(), replace(reading, in_folder=True)
+    waiting = [(path, os.path.realpath(path), reading) for path in reversed(paths)]
+    while waiting:
+        path, real, how = waiting.pop()
+        if real in seen:
+            continue
+        seen.add(real)
+        try:
+            children = sorted(os.scandir(real), key=lambda child: child.name, reverse=True)
+        except OSError:  # a file; or a folder that is shut, which reading it will say
+            yield Input(path, how)
+            continue
+        for child in filter(_is_wanted, children):
+            target = os.path.realpath(child) if child.is_symlink() else child.path
+            waiting.append((path / child.name, target, found))
+
+
+def _is_wanted(child: os.DirEntry[str]) -> bool:
+    name = child.name.lower()
+    is_clutter = name.startswith(_CLUTTER_STARTS) or name.endswith(_CLUTTER_ENDS)
+    is_pipe_or_device = os.path.exists(child) and not (child.is_file() or child.is_dir())  # noqa: PTH110
+    return not is_clutter and not is_pipe_or_device
+
+
+def as_one_table(inputs: Sequence[Input], remarks: Remarks, located: bool, streamed: bool) -> Table:
+    """Of several inputs, one that cannot be read costs no other."""
+    if len(inputs) == 1 and not inputs[0].reading.in_folder:
+        return _with_texts(InputFile(*inputs[0], remarks), streamed)
+    tables = []
+    for one in inputs:
+        with remarks.excusing(one.name):
+            file = InputFile(*one, remarks)
+            if file.is_pipe:
+                file.on_disk()
+            tables.append(_with_texts(file, streamed=False))
+    if not tables:
+        raise InputError("no file could be read")
+    return Several(tables, located, remarks)
+
+
+def _with_texts(file: InputFile, streamed: bool) -> Table:
+    table = open_table(file, streamed)
+    table.text_column = table.find(*file.reading.text_names)  # or refuse it, before any output
+    return table

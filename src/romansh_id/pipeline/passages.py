@@ -1,0 +1,104 @@
+"""An answer for each passage: a paragraph, or as much of one as is in one variety."""
+
+from collections.abc import Sequence
+from itertools import compress, groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from romansh_id.context import in_context
+from romansh_id.formats.input_file import Remarks
+from romansh_id.formats.table import Rows
+from romansh_id.identifier import Identifier
+from romansh_id.labels import VARIETIES
+from romansh_id.pipeline import Answered, Units
+from romansh_id.pipeline.answers import Options
+from romansh_id.pipeline.excerpts import Excerpt
+from romansh_id.pipeline.inputs import Input
+from romansh_id.pipeline.jobs import answered_by
+from romansh_id.pipeline.keep import Keep
+from romansh_id.prediction import Predictions
+
+OPEN = "rm"  # Romansh whose variety stays open
+LEFT_OUT = "left out"
+
+
+class Passage(NamedTuple):
+    excerpt: int  # its place among the excerpts
+    text: str
+    label: str  # or OPEN, or LEFT_OUT
+    confidence: float  # of OPEN, the probability of Romansh
+
+
+def each_passage(inputs: Sequence[Input], options: Options, remarks: Remarks) -> Units:
+    """The rows have one column, the source."""
+    return answered_by(_answer, inputs, options, remarks, may_cut=True)
+
+
+def _answer(excerpts: list[Excerpt], model: Identifier, options: Options) -> list[Answered]:
+    if not (passages := passages_of(excerpts, model, options)):
+        return []
+    numbers, texts, labels, confidences = zip(*passages, strict=True)
+    rows = Rows("", numbers, [[excerpts[number].source for number in numbers]])
+    kept = [label != LEFT_OUT for label in labels]
+    return [Answered(rows, texts, {"label": [*labels], "confidence": [*confidences], "kept": kept})]
+
+
+def count_words(passage: str) -> int:
+    return passage.count(" ") + 1
+
+
+def passages_of(excerpts: Sequence[Excerpt], model: Identifier, options: Options) -> list[Passage]:
+    """All the text of the excerpts, in order."""
+    paragraphs: list[str] = []
+    excerpt_of: list[int] = []
+    for number, excerpt in enumerate(excerpts):
+        found = excerpt.cut(excerpt.content)
+        paragraphs += found
+        excerpt_of += [number] * len(found)
+
+    pieces, paragraph_of = [], []
+    for number, spans in enumerate(model.segment_many(paragraphs, options.labels)):
+        for span in spans:
+            pieces.append(paragraphs[number][span.start : span.end])
+            paragraph_of.append(number)
+    documents = [excerpts[excerpt_of[number]].document for number in paragraph_of]
+    alone = model.identify_many(pieces, options.labels)
+    labels, confidences = _verdicts(alone, documents, options.keep)
+
+    # Context may give neighbouring pieces the same label, and then they are one passage again.
+    passages = []
+    keys = list(zip(paragraph_of, labels, strict=True))
+    for (paragraph, label), group in groupby(range(len(pieces)), keys.__getitem__):
+        run = list(group)
+        text = "".join(pieces[run[0] : run[-1] + 1]).strip()
+        confidence = min(confidences[run[0] : run[-1] + 1])
+        passages.append(Passage(excerpt_of[paragraph], text, label, confidence))
+    return passages
+
+
+def _verdicts(
+    alone: Predictions, documents: list[str], keep: Keep
+) -> tuple[list[str], list[float]]:
+    """A passage whose variety stays open is kept if all that it may be in are."""
+    (weighed,) = in_context([(alone, documents)])
+    wanted, labels = set(keep.labels or VARIETIES), []
+    for label, candidates, may_be_romansh in zip(
+        keep.decided(weighed), weighed.candidates, _guard(alone, documents, keep), strict=True
+    ):
+        possible = {label, *candidates}.intersection(VARIETIES) if label in VARIETIES else {label}
+        is_kept = possible <= wanted and (may_be_romansh or label not in VARIETIES)
+        labels.append(LEFT_OUT if not is_kept else label if len(possible) == 1 else OPEN)
+    is_open = [label == OPEN for label in labels]
+    confidences = np.where(is_open, weighed.romansh_probabilities, weighed.confidences)
+    return labels, confidences.round(4).tolist()
+
+
+def _guard(alone: Predictions, documents: list[str], keep: Keep) -> list[bool]:
+    """Context may make a piece sure that looks Romansh, in a document that has sure Romansh.
+
+    Left to itself, it would also take in "Impressum" from the menu of a Romansh page.
+    """
+    looks_romansh = np.isin(alone.labels, VARIETIES)
+    with_romansh = set(compress(documents, looks_romansh & keep.is_sure(alone)))
+    return (looks_romansh & [document in with_romansh for document in documents]).tolist()
