@@ -17,7 +17,7 @@ from romansh_id.errors import InputError
 from romansh_id.formats import DOCUMENTS, limits
 from romansh_id.formats.documents.prose import tidied, unwrapped
 from romansh_id.formats.input_file import Reading
-from romansh_id.pipeline.inputs import inputs_in
+from romansh_id.pipeline.inputs import files_in
 
 LONG = (
     "La radunanza communala ha decidiu ier sera da construir ina nova scola a Glion. Ils affons "
@@ -356,5 +356,5 @@ def test_a_folder_gives_each_file_once_without_clutter(tmp_path):
     (tmp_path / "b" / "loop").symlink_to(tmp_path)
     (tmp_path / "b" / "same.txt").symlink_to(tmp_path / "A.TXT")
     os.mkfifo(tmp_path / "pipe")
-    found = [one.path for one in inputs_in([tmp_path, tmp_path / "b"], Reading())]
+    found = [one.path for one in files_in([tmp_path, tmp_path / "b"], Reading())]
     assert found == [tmp_path / "A.TXT", tmp_path / "b/c/a.txt"]

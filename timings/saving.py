@@ -1,7 +1,6 @@
 """Paragraphs saved in each format that `--sort-into` reads, for its benchmark and its tests."""
 
 import csv
-import gzip
 import json
 import textwrap
 from collections.abc import Callable
@@ -12,9 +11,10 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 import docx
 import pandas as pd
-from backports import zstd
 from reportlab.pdfbase import pdfmetrics, ttfonts
 from reportlab.pdfgen.canvas import Canvas
+
+from romansh_id.formats.input_file import compression_of, packed
 
 MENU = ("Startseite", "Gemeinde", "Verwaltung", "Schule", "Tourismus", "Kontakt", "Impressum")
 FOOTER = "Alle Rechte vorbehalten"
@@ -43,8 +43,8 @@ def _elements(pattern: str, paragraphs: list[str]) -> str:
 
 
 def _write(path: Path, text: str) -> None:
-    pack = {".gz": gzip.compress, ".zst": zstd.compress}.get(path.suffix, bytes)
-    path.write_bytes(pack(text.encode()))
+    with path.open("wb") as file, packed(file, compression_of(path), "wb") as stream:
+        stream.write(text.encode())
 
 
 def _html(path: Path, paragraphs: list[str]) -> None:

@@ -25,12 +25,12 @@ from romansh_id.identifier import embedded
 from romansh_id.kit.benchmark.stored import Benchmark
 from romansh_id.kit.release import markdown
 from romansh_id.labels import NAMES, VARIETIES
-from romansh_id.pipeline import jobs
+from romansh_id.pipeline import files
 from romansh_id.pipeline.answers import Options
 from romansh_id.pipeline.corpus import Corpus, file_name
-from romansh_id.pipeline.inputs import inputs_in
+from romansh_id.pipeline.inputs import files_in
 from romansh_id.pipeline.keep import Keep
-from romansh_id.pipeline.passages import OPEN, each_passage
+from romansh_id.pipeline.passages import OPEN
 
 Truth = dict[str, Document]  # by path
 FILES = {label: file_name(label) for label in (*VARIETIES, OPEN)}
@@ -89,8 +89,8 @@ def quality(words: pd.DataFrame) -> pd.DataFrame:
 def sort_here(inputs: list[Path], folder: Path) -> None:
     options, remarks = Options(lambda compiled: embedded(), keep=Keep(strict=True)), Remarks()
     with Corpus(folder) as corpus:
-        passages = each_passage(list(inputs_in(inputs, Reading())), options, remarks)
-        pipeline.run(passages, [corpus.add_kept])
+        passages = files.each_passage(list(files_in(inputs, Reading())), options, remarks)
+        pipeline.run(passages, [], corpus.add_kept, remarks)
         corpus.save()
     if remarks.problems:
         sys.exit("\n".join(remarks.problems.values()))
@@ -98,11 +98,11 @@ def sort_here(inputs: list[Path], folder: Path) -> None:
 
 def shares_of_time(folder: Path, scratch: Path) -> pd.DataFrame:
     """CPU time in one process: reading alone, and then the whole run."""
-    jobs.PARALLEL_FROM = sys.maxsize
+    files.PARALLEL_FROM = sys.maxsize
     rows = []
     for name, suffix in {"HTML": "html", "Word": "docx", "PDF": "pdf"}.items():
         folders = sorted(folder.glob(f"*/{suffix}"))
-        paths = [one.path for one in inputs_in(folders, Reading())]
+        paths = [one.path for one in files_in(folders, Reading())]
         reading, whole = [], []
         for _ in range(3):
             start = time.process_time()

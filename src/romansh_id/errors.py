@@ -32,7 +32,8 @@ def faults_named(name: str) -> Iterator[None]:
     except InputError:
         raise
     except Exception as error:
-        raise InputError(f"{name} cannot be read: {str(error) or repr(error)}") from error
+        cause = getattr(error, "strerror", None) or str(error) or repr(error)
+        raise InputError(f"{name} cannot be read: {cause}") from error
 
 
 @contextmanager

@@ -3,14 +3,12 @@
 import os
 import stat
 from argparse import Namespace
-from collections.abc import Sequence
 from pathlib import Path
 
 from romansh_id.errors import InputError
 from romansh_id.formats import DOCUMENTS, PLAIN, TABLES
-from romansh_id.formats.input_file import compression_of, suffix_of
+from romansh_id.formats.input_file import InputFile, compression_of, suffix_of
 from romansh_id.formats.table import Table
-from romansh_id.pipeline.inputs import Input
 
 _PRINTED_AS = {".xlsx": ".csv", ".parquet": ".jsonl"}
 
@@ -31,20 +29,16 @@ def output_suffix(args: Namespace, table: Table) -> str:
     return suffix
 
 
-def without_output(inputs: Sequence[Input], args: Namespace) -> list[Input]:
+def is_output(file: InputFile, args: Namespace) -> bool:
     """Refuse to write into an input, be it through a link or the shell's `>>`.
 
     A folder may hold the answers about it: a new file, or the table of an earlier `--document`.
     """
-    others = []
-    for one in inputs:
-        if not _is_same_file(one.path or 0, args.output or 1):  # standard input and output
-            others.append(one)
-            continue
-        is_earlier_table = args.document and suffix_of(Path(one.name)) in TABLES
-        if not one.reading.in_folder or (Path(one.name).stat().st_size and not is_earlier_table):
-            raise InputError(f"{args.output or 'the output'} is the input: write to another file")
-    return others
+    if not _is_same_file(file.path or 0, args.output or 1):  # standard input and output
+        return False
+    if file.reading.in_folder and (not file.size or (args.document and file.suffix in TABLES)):
+        return True
+    raise InputError(f"{args.output or 'the output'} is the input: write to another file")
 
 
 def _is_same_file(read: Path | int, written: Path | int) -> bool:

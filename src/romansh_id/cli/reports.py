@@ -1,15 +1,19 @@
 """What standard error shows: the progress bar, and the closing summary."""
 
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from romansh_id.formats.input_file import Remarks
-from romansh_id.pipeline import Answered, Sink
+from romansh_id.pipeline import Answered, Watcher
 
 
 @contextmanager
-def progress_bar(noun: str) -> Iterator[Sink]:
+def progress_bar(noun: str, is_wanted: bool) -> Iterator[Watcher]:
+    if not is_wanted or not sys.stderr.isatty():
+        yield lambda answered: None
+        return
     from tqdm import tqdm
 
     count = 0

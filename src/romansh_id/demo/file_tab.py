@@ -1,6 +1,7 @@
 """The tab that labels a table, a text file or a document."""
 
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -21,7 +22,7 @@ from romansh_id.labels import NAMES
 from romansh_id.pipeline import Answered
 from romansh_id.pipeline.answers import Options
 from romansh_id.pipeline.rows import each_row
-from romansh_id.pipeline.table_sink import writing
+from romansh_id.pipeline.table_output import write_table
 
 _MOST_ROWS, _MOST_COLUMNS = 200_000, 500
 _FOR_MORE = "For more, install the Python package romansh-id and run: romansh-id --input FILE"
@@ -60,10 +61,10 @@ def _label(path: Path, menus: Menus) -> Html:
     written_as = ".csv" if is_document else table.suffix
     suffix = written_as if is_document or path.suffix.lower() in WORKBOOKS else path.suffix
     output = path.with_name(f"{path.stem}-labelled{suffix}")
-    with writing(table, output, written_as, options.columns()) as write:
-        pipeline.run(each_row(table, options, may_use_workers=False), [count, write])
+    rows = each_row(table, options, may_use_workers=False)
+    pipeline.run(rows, [count], partial(write_table, table, output, written_as, options), remarks)
     if not counts:
-        raise InputError(next(iter(remarks.problems.values()), f"{path.name} has no rows of text."))
+        raise InputError(f"{path.name} has no rows of text.")
     about = _about(table, written_as)
     if suffix.lower() != path.suffix.lower():
         about += f" They cannot be written into {path.suffix}, so the file comes as {suffix}."

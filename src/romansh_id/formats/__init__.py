@@ -1,6 +1,7 @@
 """Every format that is read or written. Each file opens as tables: a document's has paragraphs."""
 
 import re
+from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
@@ -11,7 +12,7 @@ from romansh_id.formats.documents.prose import is_html
 from romansh_id.formats.input_file import InputFile
 from romansh_id.formats.json_lines import JsonLines, starts_with_object
 from romansh_id.formats.plain import Lines
-from romansh_id.formats.table import Table, TableWriter
+from romansh_id.formats.table import Batches, Output, Table
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 JSON_LINES = (".jsonl", ".ndjson", ".json")
@@ -26,12 +27,12 @@ DOCUMENTS = {  # with the module in `documents` that reads them
     **dict.fromkeys((".srt", ".vtt"), "subtitles"),
     **dict.fromkeys((".xml", ".tei", ".tmx", ".xlf", ".xliff"), "xml"),
 }
-_WRITERS = {
-    ".txt": "plain.PlainWriter",
-    **dict.fromkeys((".csv", ".tsv"), "delimited.DelimitedWriter"),
-    **dict.fromkeys((".jsonl", ".ndjson"), "json_lines.JsonLinesWriter"),
-    ".parquet": "parquet.ParquetWriter",
-    ".xlsx": "excel.ExcelWriter",
+_WRITERS = {  # each of these modules has a `write`
+    ".txt": "plain",
+    **dict.fromkeys((".csv", ".tsv"), "delimited"),
+    **dict.fromkeys((".jsonl", ".ndjson"), "json_lines"),
+    ".parquet": "parquet",
+    ".xlsx": "excel",
 }
 # What follows the last dot names no format in "train.rm", "Brev 12.3.2020" or "Nr. 4 da mars".
 _NO_FORMAT = re.compile(r"|\.(?:(?:rm|roh|de|en|fr|it)(?:[-_]\w+)?|\d+|.* .*)")
@@ -41,16 +42,18 @@ _OFFICE_MEMBER = re.compile(rb"word/document\d*\.xml|application/vnd\.oasis\.ope
 def open_table(file: InputFile, streamed: bool = False) -> Table:
     """Of a workbook, the one sheet that holds the texts. `streamed` is explained at `JsonLines`."""
     tables = open_tables(file, streamed)
-    return tables[0] if len(tables) == 1 else _imported("workbook.choose_sheet")(tables)
+    table = tables[0] if len(tables) == 1 else _module("workbook").choose_sheet(tables)
+    table.text_column = table.find(*file.reading.text_names)
+    return table
 
 
 def open_tables(file: InputFile, streamed: bool = False) -> list[Table]:
     """Only a workbook has several."""
     suffix, reading = file.suffix, file.reading
     if suffix in WORKBOOKS:
-        return _imported("workbook.read_sheets")(file)
+        return _module("workbook").read_sheets(file)
     if suffix == ".parquet":
-        return [_imported("parquet.Parquet")(file)]
+        return [_module("parquet").Parquet(file)]
     if suffix in TABLES:
         return [JsonLines(file, streamed) if suffix in JSON_LINES else Delimited(file)]
     if suffix not in PLAIN and (reader := DOCUMENTS.get(suffix) or _reader_by_start(file)):
@@ -76,14 +79,13 @@ def _reader_by_start(file: InputFile) -> str | None:
     return "xml" if _NO_FORMAT.fullmatch(file.suffix) and b"<?xml" in file.start[:8] else None
 
 
-def writer_for(suffix: str) -> type[TableWriter]:
+def writer_for(suffix: str) -> Callable[[Output, Batches], None]:
     if suffix not in _WRITERS:
         raise InputError(f"{suffix} files cannot be written: use {', '.join(_WRITERS)}")
-    return _imported(_WRITERS[suffix])
+    return _module(_WRITERS[suffix]).write
 
 
-def _imported(name: str) -> Any:
+def _module(name: str) -> Any:
     """Formats that need the `files` extra are imported when they are met."""
-    module, member = name.split(".")
     with needs_extra("files"):
-        return getattr(import_module(f"{__name__}.{module}"), member)
+        return import_module(f"{__name__}.{name}")

@@ -3,16 +3,16 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice, tee
-from typing import Any, Self
+from typing import Any
 
 from romansh_id.engine.inputs import BATCH_CHARACTERS, LONGEST_TEXT
 from romansh_id.formats.cells import as_fields, as_string
-from romansh_id.formats.decoding import is_plain_utf8, whole_lines
+from romansh_id.formats.decoding import whole_lines
 from romansh_id.formats.input_file import InputFile
 from romansh_id.formats.separator import EXCELS_HINT, ONE_COLUMN, find_layout
-from romansh_id.formats.table import Column, Rows, Table, TableWriter
+from romansh_id.formats.table import Batches, Output, Rows, Table
 
 _SAMPLE_LINES = 1000
 _NO_ROW = ("", "```")  # the second ends a table that was copied from Markdown
@@ -39,9 +39,6 @@ class Delimited(Table):
         above = islice(records, max(header_row - 1, 0))
         self.titles = [row for _, row, raw in above if not _NO_TITLE.fullmatch(raw)]
         self.name_columns(next((row for _, row, _ in records if row or header_row), []), header_row)
-
-    def is_for_excel(self) -> bool:
-        return not is_plain_utf8(self.file)
 
     def batches(self) -> Iterator[Rows]:
         width = len(self.columns)
@@ -129,33 +126,27 @@ def _inert(cell: object) -> str:
     return "'" + cell if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
 
 
-class DelimitedWriter(TableWriter):
+def write(output: Output, batches: Batches) -> None:
     """Rows that were delimited text already keep their cells, and if possible their bytes."""
-
-    def __enter__(self) -> Self:
-        table = self.table
-        self._separator = "\t" if self.suffix == ".tsv" else ","
-        self._spelt = as_string if isinstance(table, Delimited) else _inert
-        self._copied = None
-        top = [list(map(self._spelt, row)) for row in self.top_rows()]
-        text = _as_csv(top, self._separator)
-        same_format = table.suffix == self.suffix
-        if isinstance(table, Delimited) and same_format and table.separator != ONE_COLUMN:
-            self._copied, text = table, "".join(table.joined(row) + table.line_end for row in top)
-        self.stream.write(text.encode("utf-8-sig" if table.is_for_excel() else "utf-8"))
-        return self
-
-    def write(self, rows: Rows, added: Sequence[Column]) -> None:
+    table, kinds = output.table, list(output.added.values())
+    separator = "\t" if output.suffix == ".tsv" else ","
+    spelt = as_string if isinstance(table, Delimited) else _inert
+    top = [list(map(spelt, row)) for row in output.top_rows()]
+    text, copied, is_same_format = _as_csv(top, separator), None, table.suffix == output.suffix
+    if isinstance(table, Delimited) and table.separator != ONE_COLUMN and is_same_format:
+        text, copied = "".join(table.joined(row) + table.line_end for row in top), table
+    output.stream.write(text.encode("utf-8-sig" if table.is_for_excel() else "utf-8"))
+    for rows, added in batches:
         fields = [
-            map(_inert, as_fields(column, kind)) if kind is list else as_fields(column, kind)
-            for column, kind in zip(added, self.added.values(), strict=True)
+            map(_inert, column) if kind is list else as_fields(column, kind)
+            for column, kind in zip(added, kinds, strict=True)
         ]
-        if table := self._copied:
-            if table.quoted and list in self.added.values():  # only listings may need quotes
-                fields = [_as_csv(zip(*fields, strict=True), table.separator).split("\r\n")[:-1]]
-            lines = map(table.separator.join, zip(rows.raw, *fields, strict=True))
-            text = table.line_end.join([*lines, ""])
+        if copied:
+            if copied.quoted and list in kinds:  # only listings may need quotes
+                fields = [_as_csv(zip(*fields, strict=True), copied.separator).split("\r\n")[:-1]]
+            lines = map(copied.separator.join, zip(rows.raw, *fields, strict=True))
+            text = copied.line_end.join([*lines, ""])
         else:
-            own = [map(self._spelt, column) for column in rows.columns()]
-            text = _as_csv(zip(*own, *fields, strict=True), self._separator)
-        self.stream.write(text.encode(errors="backslashreplace"))
+            own = [map(spelt, column) for column in rows.columns()]
+            text = _as_csv(zip(*own, *fields, strict=True), separator)
+        output.stream.write(text.encode(errors="backslashreplace"))

@@ -1,6 +1,7 @@
 """Where bytes come from: a file, a compressed file, a named pipe or standard input."""
 
 import gzip
+import math
 import os
 import sys
 import tempfile
@@ -14,7 +15,6 @@ from typing import IO, Any
 
 from romansh_id.errors import InputError, faults_named, needs_extra
 
-STANDARD_INPUT = "standard input"
 _BLOCK_BYTES = 1 << 18
 _PACKINGS = {b"\x1f\x8b\x08": ".gz", b"\x28\xb5\x2f": ".zst"}  # by their first bytes
 _MOST_BROKEN = 100  # lines in a row. Then the fault is not theirs, but the whole file's.
@@ -59,29 +59,20 @@ class Remarks:
     problems: dict[tuple[str, int], str] = field(default_factory=dict)  # by file and line, or 0
     encodings: dict[str, str] = field(default_factory=dict)  # by file
 
-    @contextmanager
-    def excusing(self, name: str) -> Iterator[None]:
-        """A fault within the block costs this file, and not the run."""
-        try:
-            with faults_named(name):
-                yield
-        except InputError as error:
-            self.problems[name, 0] = str(error)
-
 
 @dataclass
 class InputFile:
     path: Path | None  # None is standard input
     reading: Reading = Reading()
-    remarks: Remarks | None = None  # without them, a broken line is an error
+    remarks: Remarks = field(default_factory=Remarks)
     progress = 0.0  # the share that has been read, and 0 if that is unknown
 
     def __post_init__(self) -> None:
-        if self.path and not self.path.exists():
-            raise InputError(f"there is no file or folder {self.path}")
-        self.name = str(self.path or STANDARD_INPUT)
+        self.name = str(self.path or "standard input")
         self.suffix, self.compression = suffix_of(Path(self.name)), compression_of(Path(self.name))
-        self.is_pipe = not (self.path and self.path.is_file())  # and so can be read once only
+        # A pipe can be read once only. Reading a file that is missing or shut will say so.
+        self.is_pipe = not (self.path and os.path.isfile(self.path))  # noqa: PTH113
+        self.size = self.path.stat().st_size if self.path and not self.is_pipe else math.inf
 
     @cached_property
     def start(self) -> bytes:
@@ -107,15 +98,21 @@ class InputFile:
             self.path, self.is_pipe, self.compression = Path(copy), False, ""
         return self.path
 
+    @contextmanager
+    def excused(self) -> Iterator[None]:
+        """A fault within the block costs this file, and not the run."""
+        try:
+            with faults_named(self.name):
+                yield
+        except InputError as error:
+            self.remarks.problems[self.name, 0] = str(error)
+
     def note_encoding(self, name: str | None) -> None:
-        if self.remarks and name and not name.lower().startswith(("utf-8", "utf8", "ascii")):
+        if name and not name.lower().startswith(("utf-8", "utf8", "ascii")):
             self.remarks.encodings[self.name] = name
 
     def skip_line(self, line: int, fault: str) -> None:
-        problem = f"{self.name}, line {line} {fault}"
-        if self.remarks is None:
-            raise InputError(problem)
-        self.remarks.problems.setdefault((self.name, line), problem)
+        self.remarks.problems.setdefault((self.name, line), f"{self.name}, line {line} {fault}")
         if all((self.name, line - back) in self.remarks.problems for back in range(_MOST_BROKEN)):
             raise InputError(f"{self.name} has {_MOST_BROKEN} broken lines in a row")
 

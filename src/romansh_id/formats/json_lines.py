@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from itertools import chain, compress
 from json.encoder import encode_basestring
 from typing import Any
@@ -13,7 +14,7 @@ from romansh_id.errors import InputError
 from romansh_id.formats.cells import as_fields, distinct, same_name
 from romansh_id.formats.decoding import numbered_lines
 from romansh_id.formats.input_file import InputFile
-from romansh_id.formats.table import Column, Rows, Table, TableWriter
+from romansh_id.formats.table import Batches, Column, Output, Rows, Table
 
 _OPENS_OBJECT = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"[^"\n]*"\s*:')
 
@@ -22,24 +23,19 @@ def starts_with_object(file: InputFile) -> bool:
     return bool(_OPENS_OBJECT.match(file.start))
 
 
+@dataclass
 class _Objects(Rows):
-    def __init__(
-        self, table: Table, lines: Sequence[int], raw: list[str], objects: list[Any]
-    ) -> None:
-        super().__init__(table.name, lines, raw=raw)
-        self.table, self.objects = table, objects
+    """Its `cells` are one column, the objects. Only the columns that are used are made of them."""
+
+    keys: Sequence[str] = ()
 
     def columns(self) -> list[Column]:
-        return [[found.get(key) for found in self.objects] for key in self.table.columns]
+        return [[found.get(key) for found in self.cells[0]] for key in self.keys]
 
     def column(self, index: int) -> Column:
         """An object that lacks the key may have it in another letter case."""
-        key = self.table.columns[index]
-        return [found[key] if key in found else _near(found, key) for found in self.objects]
-
-    def only(self, keep: list[bool]) -> "_Objects":
-        lines, raw = list(compress(self.lines, keep)), list(compress(self.raw, keep))
-        return _Objects(self.table, lines, raw, list(compress(self.objects, keep)))
+        key = self.keys[index]
+        return [found[key] if key in found else _near(found, key) for found in self.cells[0]]
 
 
 def _near(record: dict[str, Any], key: str) -> Any:
@@ -55,14 +51,12 @@ class JsonLines(Table):
         super().__init__(file, ".jsonl")
         if file.is_pipe and not streamed:
             file.on_disk()
-        keys: dict[str, None] = {}
         self._pipe = self._parsed()
         for rows in self._pipe:
-            keys |= dict.fromkeys(chain.from_iterable(rows.objects))
+            self.columns[:] = dict.fromkeys(chain(self.columns, *rows.cells[0]))
             if file.is_pipe:
                 self._pipe = chain([rows], self._pipe)
                 break
-        self.columns = list(keys)
 
     def find(self, *names: str) -> int:
         """Keys that differ only in letter case are one column."""
@@ -72,12 +66,12 @@ class JsonLines(Table):
     def batches(self) -> Iterator[Rows]:
         return self._pipe if self.file.is_pipe else self._parsed()
 
-    def _parsed(self) -> Iterator[_Objects]:
+    def _parsed(self) -> Iterator[Rows]:
         for numbers, block in numbered_lines(self.file):
             stripped = list(map(str.strip, block))
             lines, raw = list(compress(numbers, stripped)), list(filter(None, stripped))
             objects = self._objects(raw, lines)
-            rows = _Objects(self, lines, raw, objects)
+            rows: Rows = _Objects(self.name, lines, [objects], raw, self.columns)
             if None in objects:
                 rows = rows.only([found is not None for found in objects])
             if rows.lines:
@@ -129,35 +123,30 @@ def _as_json(column: Column) -> Iterable[str]:
 def _any_json(cell: Any) -> str:
     try:
         return _encode(cell)
-    except ValueError:  # JSON has no NaN or infinity
-        loose = json.dumps(cell, default=_as_text)
-        return _encode(
-            json.loads(loose, parse_constant={"Infinity": "inf", "-Infinity": "-inf"}.get)
-        )
+    except ValueError:  # JSON has no NaN, which becomes null, and no infinity
+        spelling = {"Infinity": "inf", "-Infinity": "-inf"}.get
+        return _encode(json.loads(json.dumps(cell, default=_as_text), parse_constant=spelling))
 
 
-class JsonLinesWriter(TableWriter):
+def write(output: Output, batches: Batches) -> None:
     """JSON input is copied, so that its numbers keep their spelling."""
-
-    def write(self, rows: Rows, added: Sequence[Column]) -> None:
-        keys = list(self.added)
+    is_copied, keys = isinstance(output.table, JsonLines), list(output.added)
+    keys = keys if is_copied else distinct(output.table.columns) + keys
+    pattern = "%s" + ", ".join(_encode(key).replace("%", "%%") + ": %s" for key in keys) + "}\n"
+    for rows, added in batches:
         values = [
             as_fields(column, kind) if kind is float else _as_json(column)
-            for column, kind in zip(added, self.added.values(), strict=True)
+            for column, kind in zip(added, output.added.values(), strict=True)
         ]
-        openings: Iterable[str] = ["{"] * len(rows.lines)
-        if isinstance(rows, _Objects):
-            if taken := set().union(*rows.objects).intersection(keys):
-                raise InputError(
-                    f"{rows.file} has a key {taken.pop()!r} of its own by line {rows.lines[-1]}, "
-                    "unlike its first lines: give it as a file, with --input"
-                )
-            comma = ", " if keys else ""
-            openings = [text[:-1] + comma if ":" in text else "{" for text in rows.raw]
+        if not is_copied:
+            values[:0] = [["{"] * len(rows.lines), *map(_as_json, rows.columns())]
+        elif taken := set().union(*rows.cells[0]).intersection(keys):
+            raise InputError(
+                f"{rows.file} has a key {taken.pop()!r} of its own by line {rows.lines[-1]}, "
+                "unlike its first lines: give it as a file, with --input"
+            )
         else:
-            keys = distinct(self.table.columns) + keys
-            values = [*map(_as_json, rows.columns()), *values]
-        members = ", ".join(_encode(key).replace("%", "%%") + ": %s" for key in keys)
-        pattern = "%s" + members + "}\n"
-        lines = [pattern % row for row in zip(openings, *values, strict=True)]
-        self.stream.write("".join(lines).encode(errors="backslashreplace"))
+            comma = ", " if keys else ""
+            values.insert(0, [text[:-1] + comma if ":" in text else "{" for text in rows.raw])
+        lines = [pattern % row for row in zip(*values, strict=True)]
+        output.stream.write("".join(lines).encode(errors="backslashreplace"))

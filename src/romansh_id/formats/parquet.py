@@ -1,8 +1,9 @@
 """Parquet. From Parquet to Parquet, the user's columns never leave Arrow."""
 
-from collections.abc import Iterator, Sequence
-from itertools import compress
-from typing import Self
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import compress, count
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -10,7 +11,7 @@ import pyarrow.parquet as pq
 from romansh_id.errors import InputError, faults_named
 from romansh_id.formats.cells import as_string, distinct
 from romansh_id.formats.input_file import InputFile
-from romansh_id.formats.table import Column, Rows, Table, TableWriter
+from romansh_id.formats.table import Batches, Column, Output, Rows, Table
 
 _BATCH_BYTES = 1 << 21
 _ROW_GROUP_BYTES = 1 << 25
@@ -18,10 +19,9 @@ _UNTYPEABLE = (pa.ArrowException, OverflowError)
 _TYPES: dict[type, pa.DataType] = {float: pa.float64(), bool: pa.bool_()}
 
 
+@dataclass
 class _Records(Rows):
-    def __init__(self, file: str, lines: Sequence[int], records: pa.RecordBatch) -> None:
-        super().__init__(file, lines)
-        self.records = records
+    records: Any = None  # in Arrow
 
     def columns(self) -> list[Column]:
         return [column.to_pylist() for column in self.records.columns]
@@ -33,9 +33,8 @@ class _Records(Rows):
         try:
             records = self.records.filter(keep)
         except pa.ArrowNotImplementedError:  # Arrow filters no view types, but slices any type
-            rows = [self.records.slice(row, 1) for row in compress(range(len(keep)), keep)]
-            records = pa.concat_batches(rows or [self.records.slice(0, 0)])
-        return _Records(self.file, list(compress(self.lines, keep)), records)
+            records = pa.concat_batches(self.records.slice(at, 1) for at in compress(count(), keep))
+        return _Records(self.file, list(compress(self.lines, keep)), records=records)
 
 
 class Parquet(Table):
@@ -50,13 +49,13 @@ class Parquet(Table):
         file = pq.ParquetFile(self.file.on_disk(), pre_buffer=False, buffer_size=_BATCH_BYTES)
         meta = file.metadata
         size = sum(meta.row_group(group).total_byte_size for group in range(meta.num_row_groups))
-        count = min(8192, 1 + _BATCH_BYTES * meta.num_rows // max(size, 1))
+        length = min(8192, 1 + _BATCH_BYTES * meta.num_rows // max(size, 1))
         done = 0
         with faults_named(self.name):
-            for records in file.iter_batches(count, use_threads=False):
-                self.file.progress = (done + len(records)) / meta.num_rows
-                yield _Records(self.name, range(done + 1, done + len(records) + 1), records)
-                done += len(records)
+            for records in file.iter_batches(length, use_threads=False):
+                start, done = done, done + len(records)
+                self.file.progress = done / meta.num_rows
+                yield _Records(self.name, range(start + 1, done + 1), records=records)
 
 
 def _schema(table: Table) -> pa.Schema:
@@ -85,29 +84,22 @@ def _array(values: Column, kind: pa.DataType) -> pa.Array:
     return pa.array(values, kind)
 
 
-class ParquetWriter(TableWriter):
-    def __enter__(self) -> Self:
-        self._schema = _schema(self.table)
-        for name, kind in self.added.items():
-            self._schema = self._schema.append(pa.field(name, _TYPES.get(kind, pa.string())))
-        self._file = pq.ParquetWriter(self.stream, self._schema)
-        self._waiting: list[pa.RecordBatch] = []
-        return self
-
-    def write(self, rows: Rows, added: Sequence[Column]) -> None:
-        ready = rows.records.columns if isinstance(rows, _Records) else []
-        values = added if ready else [*rows.columns(), *added]
-        try:
-            fresh = list(map(_array, values, self._schema.types[len(ready) :]))
-        except (*_UNTYPEABLE, UnicodeError) as error:
-            where = f"{rows.file}, lines {rows.lines[0]} to {rows.lines[-1]}"
-            raise InputError(f"{where}: Parquet cannot hold a value: {error}") from error
-        self._waiting.append(pa.record_batch(ready + fresh, self._schema))
-        if sum(records.nbytes for records in self._waiting) >= _ROW_GROUP_BYTES:
-            self._file.write_table(pa.Table.from_batches(self._waiting))
-            self._waiting = []
-
-    def __exit__(self, failure: object, *_: object) -> None:
-        with self._file:
-            if self._waiting and not failure:
-                self._file.write_table(pa.Table.from_batches(self._waiting))
+def write(output: Output, batches: Batches) -> None:
+    schema, waiting = _schema(output.table), []
+    for name, kind in output.added.items():
+        schema = schema.append(pa.field(name, _TYPES.get(kind, pa.string())))
+    with pq.ParquetWriter(output.stream, schema) as file:
+        for rows, added in batches:
+            ready = rows.records.columns if isinstance(rows, _Records) else []
+            values = added if ready else [*rows.columns(), *added]
+            try:
+                fresh = list(map(_array, values, schema.types[len(ready) :]))
+            except (*_UNTYPEABLE, UnicodeError) as error:
+                where = f"{rows.file}, lines {rows.lines[0]} to {rows.lines[-1]}"
+                raise InputError(f"{where}: Parquet cannot hold a value: {error}") from error
+            waiting.append(pa.record_batch(ready + fresh, schema))
+            if sum(records.nbytes for records in waiting) >= _ROW_GROUP_BYTES:
+                file.write_table(pa.Table.from_batches(waiting))
+                waiting = []
+        if waiting:
+            file.write_table(pa.Table.from_batches(waiting))

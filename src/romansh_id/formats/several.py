@@ -1,9 +1,10 @@
 """Several tables as one."""
 
 from collections.abc import Iterator, Sequence
+from copy import copy
+from typing import Any
 
 from romansh_id.formats.cells import as_utf8, distinct
-from romansh_id.formats.input_file import Remarks
 from romansh_id.formats.table import Rows, Table
 
 
@@ -14,13 +15,11 @@ class Several(Table):
     """
 
     typed = True
-    progress = 0.0
 
-    def __init__(self, tables: Sequence[Table], located: bool, remarks: Remarks) -> None:
+    def __init__(self, tables: Sequence[Table], located: bool) -> None:
         suffix = next((table.suffix for table in tables if table.suffix != ".txt"), ".txt")
-        super().__init__(tables[0].file, suffix)
-        self.name, self.tables = "the inputs", tables
-        self._located, self._remarks = located, remarks
+        super().__init__(copy(tables[0].file), suffix)  # a copy, for the progress of them all
+        self.name, self.tables, self._located = "the inputs", tables, located
         self.titles = [title for table in tables for title in table.titles]
         self._spellings: dict[str, str] = {}
         for table in tables:
@@ -29,20 +28,24 @@ class Several(Table):
         self.columns = list(self._spellings.values())
         if located:
             self.columns[:0] = [self.unused("file", "input_"), self.unused("line", "input_")]
+        self.text_column = self.find(*self.file.reading.text_names)
 
     def is_for_excel(self) -> bool:
         return any(table.is_for_excel() for table in self.tables)
 
+    def other_sheets(self) -> Iterator[Any]:
+        return (sheet for table in self.tables for sheet in table.other_sheets())
+
     def batches(self) -> Iterator[Rows]:
         for done, table in enumerate(self.tables):
-            with self._remarks.excusing(table.name):
+            with table.file.excused():
                 for rows in table.batches():
                     own = dict(zip(_keys(table), rows.columns(), strict=True))
                     count = len(rows.lines)
                     cells = [own.get(key, [None] * count) for key in self._spellings]
                     if self._located:
                         cells = [[as_utf8(rows.file)] * count, rows.lines, *cells]
-                    self.progress = (done + table.progress) / len(self.tables)
+                    self.file.progress = (done + table.file.progress) / len(self.tables)
                     yield Rows(rows.file, rows.lines, cells, rows.raw)
 
 

@@ -1,14 +1,13 @@
 """What every format's reader and writer have in common."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import compress
-from typing import IO, Any, Self
+from typing import IO, Any, NamedTuple
 
 from romansh_id.errors import InputError
 from romansh_id.formats.cells import as_string, same_name
+from romansh_id.formats.decoding import is_plain_utf8
 from romansh_id.formats.input_file import InputFile
 
 Column = Sequence[Any]
@@ -30,16 +29,17 @@ class Rows:
         return self.cells[index]
 
     def only(self, keep: list[bool]) -> "Rows":
-        cells = [list(compress(column, keep)) for column in self.columns()]
+        cells = [list(compress(column, keep)) for column in self.cells]
         lines, raw = list(compress(self.lines, keep)), list(compress(self.raw, keep))
-        return Rows(self.file, lines, cells, raw)
+        return replace(self, lines=lines, cells=cells, raw=raw)
 
 
 class Table:
     header_row = 1  # 0 if the file has none, and then none is written
     titles: Sequence[Sequence[Any]] = ()  # the rows above the header
     sheet = ""  # its name in a workbook
-    has_rows = True  # unless that is known to be false
+    has_rows = False  # is known of sheets only
+    text_column = 0
     typed = False  # cells may be other things than strings
     hint = ""  # for someone who misses a column
 
@@ -49,19 +49,16 @@ class Table:
 
     def batches(self) -> Iterator[Rows]:
         """The rows from the top."""
-        return iter(())
+        raise InputError(f"{self.name} has no rows{self.hint}")
+
+    def other_sheets(self) -> Iterable[tuple[str, bool, list[list[Any]]]]:
+        """Of each in its workbook: the title, whether it is visible, and the rows."""
+        return []
 
     def is_for_excel(self) -> bool:
         """Whether a CSV made of this table should have the byte order mark that Excel needs."""
-        return False
-
-    @property
-    def progress(self) -> float:
-        return self.file.progress
-
-    @cached_property
-    def text_column(self) -> int:
-        return self.find(*self.file.reading.text_names)
+        is_text = self.suffix in (".txt", ".csv", ".tsv") and not self.file.is_pipe
+        return self.suffix == ".xlsx" or (is_text and not is_plain_utf8(self.file))
 
     def has(self, *names: str) -> bool:
         return any(same_name(column, name) for column in self.columns for name in names)
@@ -96,26 +93,18 @@ class Table:
             self.columns = [str(number + 1) for number in range(len(header))]
 
 
-@dataclass
-class TableWriter(ABC):
-    """Writes a table's rows, with columns added. `whole` says that no row will be left out."""
+Batches = Iterable[tuple[Rows, Sequence[Column]]]  # rows, and the columns that are added to them
+
+
+class Output(NamedTuple):
+    """What a format's `write` is told before it gets the rows."""
 
     stream: IO[bytes]
     suffix: str
     table: Table
-    added: dict[str, type]
-    whole: bool
-
-    def __enter__(self) -> Self:
-        return self
+    added: dict[str, type]  # `list` stands for a listing
+    is_whole: bool  # no row is filtered out, and so neither is a title or a sheet
 
     def top_rows(self) -> list[Sequence[Any]]:
-        """The title, unless rows are being filtered, and the header."""
         header = [[*self.table.columns, *self.added]] if self.table.header_row else []
-        return [*self.table.titles, *header] if self.whole else [*header]
-
-    @abstractmethod
-    def write(self, rows: Rows, added: Sequence[Column]) -> None: ...
-
-    def __exit__(self, failure: object, *_: object) -> None:  # noqa: B027
-        """Finish the file."""
+        return [*self.table.titles, *header] if self.is_whole else [*header]

@@ -42,9 +42,6 @@ class Sheet(Table):
         """An xlsx sheet's XML, for what the fast reader does not tell."""
         return SheetParts.of(self.file, self.sheet)
 
-    def is_for_excel(self) -> bool:
-        return True
-
     def find(self, *names: str) -> int:
         index = super().find(*names)
         for row, column in self.parts.formulas_without_value() if self.parts else []:
@@ -66,7 +63,6 @@ class Sheet(Table):
             yield Rows(self.name, range(self._top + start + 1, self._top + end + 1), cells)
 
     def other_sheets(self) -> Iterator[tuple[str, bool, list[list[Any]]]]:
-        """Of each: the title, whether it is visible, and the rows."""
         with _opened(self.file) as (book, is_visible):
             for title in (title for title in is_visible if title != self.sheet):
                 cells = book.get_sheet_by_name(title, load_merged_cells=False)
@@ -81,18 +77,6 @@ def _shown(cell: Any) -> Any:
     return cell.value if type(cell) is calamine.CellError else cell
 
 
-class _UnreadSheet(Table):
-    """It stands in the way of no other sheet."""
-
-    def __init__(self, file: InputFile, title: str, fault: Exception) -> None:
-        super().__init__(file, ".xlsx")
-        self.sheet, self.has_rows = title, False
-        self.hint = f" on the sheet {title!r}, which cannot be read ({fault})"
-
-    def batches(self) -> Iterator[Rows]:
-        raise InputError(f"{self.file.name} has cells{self.hint}")
-
-
 def read_sheets(file: InputFile) -> list[Table]:
     """The one that is named, or else those that are visible and hold something."""
     refuse_large(file.name, size_within_zip(file.on_disk()), _MOST_UNPACKED)
@@ -104,7 +88,8 @@ def read_sheets(file: InputFile) -> list[Table]:
                     cells = book.get_sheet_by_name(title, load_merged_cells=False)
                     sheets.append(Sheet(file, cells))
                 except calamine.CalamineError as error:
-                    unread.append(_UnreadSheet(file, title, error))
+                    unread.append(Table(file, ".xlsx"))  # it stands in the way of no other sheet
+                    unread[-1].hint = f" on the sheet {title!r}, which cannot be read ({error})"
     if not sheets and not unread:
         raise _ask_for_one(file, list(is_visible))
     return [*(sheet for sheet in sheets if sheet.columns), *unread] or [sheets[0]]

@@ -123,14 +123,11 @@ class WorkbookCopy:
             if any(area.max_col > last for area in self._table_areas):
                 continue
             self._widen(auto_filter)
-            sheet_number = str(self._parts.sheet_index)
-            for name in self._parts.book.iterfind(
-                ".//{*}definedName[@name='_xlnm._FilterDatabase']"
-            ):
-                if name.get("localSheetId") == sheet_number:
-                    title = name.text.rpartition("!")[0]
-                    name.text = f"{title}!{absolute_coordinate(auto_filter.get('ref'))}"
-                    self._changed[self._parts.book_name] = self._parts.book
+            own = f"[@name='_xlnm._FilterDatabase'][@localSheetId='{self._parts.sheet_index}']"
+            for name in self._parts.book.iterfind(".//{*}definedName" + own):
+                title = name.text.rpartition("!")[0]
+                name.text = f"{title}!{absolute_coordinate(auto_filter.get('ref'))}"
+                self._changed[self._parts.book_name] = self._parts.book
 
     def _widen_table(self) -> None:
         """Take the new columns into the table, if it is next to them and no query fills it."""

@@ -1,9 +1,11 @@
-"""The one way through for every file: inputs, cut into units, answered, kept, and sent to sinks."""
+"""The one way through for every file: inputs, cut into units, answered, kept, and written."""
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from typing import Any, NamedTuple
 
+from romansh_id.errors import InputError
+from romansh_id.formats.input_file import Remarks
 from romansh_id.formats.table import Rows
 
 Columns = dict[str, list[Any]]
@@ -17,15 +19,22 @@ class Answered(NamedTuple):
 
 
 Units = Generator[Answered, None, None]  # from `each_row`, `each_file` or `each_passage`
-Sink = Callable[[Answered], object]
+Watcher = Callable[[Answered], object]
+Destination = Callable[[Iterable[Answered]], object]  # a table or a corpus
 
 
-def run(units: Units, sinks: Sequence[Sink]) -> int:
-    """Give each sink all the answers, a batch at a time and in order. Return how many they were."""
-    count = 0
-    with closing(units):  # which ends the workers
+def run(units: Units, watchers: list[Watcher], destination: Destination, remarks: Remarks) -> None:
+    """The watchers see each batch on its way."""
+
+    def watched() -> Iterator[Answered]:
+        is_empty = True
         for answered in units:
-            count += len(answered.texts)
-            for sink in sinks:
-                sink(answered)
-    return count
+            is_empty = is_empty and not answered.texts
+            for watcher in watchers:
+                watcher(answered)
+            yield answered
+        if is_empty and remarks.problems:
+            raise InputError("nothing could be read")
+
+    with closing(units):  # which ends the workers
+        destination(watched())

@@ -25,6 +25,7 @@ class Options:
     labels: Collection[str] | None = None
     context: bool | str = False  # or the column that says which rows belong together
     keep: Keep = Keep()  # noqa: RUF009 (it is frozen)
+    bare: bool = False  # no column is added
     top: int = 1
     more: Collection[str] = ()  # of the optional columns
     expect: str | None = None  # the variety, for `fits` and `strays`
@@ -36,7 +37,8 @@ class Options:
         found: dict[str, type] = {"label": str, "confidence": float}
         for rank in range(2, min(self.top, len(choices(self.labels))) + 1):
             found |= {f"label_{rank}": str, f"confidence_{rank}": float}
-        return found | {name: _TYPES.get(name, list) for name in _OPTIONAL if name in self.more}
+        found |= {name: _TYPES.get(name, list) for name in _OPTIONAL if name in self.more}
+        return {} if self.bare else found
 
 
 def score(model: Identifier, options: Options, texts: Sequence[str]) -> tuple[Predictions, Columns]:

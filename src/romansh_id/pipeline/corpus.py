@@ -5,7 +5,7 @@ import json
 import re
 import sqlite3
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Self
 
@@ -47,6 +47,9 @@ class Corpus:
         if isinstance(failure, sqlite3.OperationalError):
             raise OSError(f"the temporary folder cannot hold the corpus: {failure}") from failure
 
+    def holds(self, path: Path) -> bool:
+        return path.name in self.folder.files and path.samefile(self.folder.path / path.name)
+
     def add(self, text: str, source: str, label: str, confidence: float) -> None:
         digest = int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), signed=True)
         members = f'"text": {_quoted(text)}, "source": {_quoted(as_utf8(source))}'
@@ -54,14 +57,13 @@ class Corpus:
         self.words_added += (words := count_words(text))
         self._database.execute(_ADD, (digest, label, words, line))
 
-    def add_kept(self, answered: Answered) -> None:
-        """The sink for `each_passage`."""
-        answers, sources = answered.answers, answered.rows.column(0)
-        for at, text in enumerate(answered.texts):
-            if answers["kept"][at]:
-                self.add(text, sources[at], answers["label"][at], answers["confidence"][at])
-            else:
-                self.words_left_out += count_words(text)
+    def add_kept(self, passages: Iterable[Answered]) -> None:
+        for rows, texts, answers, _ in passages:
+            for at, (text, source) in enumerate(zip(texts, rows.column(0), strict=True)):
+                if answers["kept"][at]:
+                    self.add(text, source, answers["label"][at], answers["confidence"][at])
+                else:
+                    self.words_left_out += count_words(text)
 
     def save(self, unread: Collection[str] = ()) -> Counter[str]:
         """Replace any earlier corpus, unless that loses what the `unread` files gave it.

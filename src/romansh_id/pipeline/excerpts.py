@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from romansh_id.formats import open_tables
+from romansh_id.formats import DOCUMENTS, open_tables
 from romansh_id.formats.decoding import whole_lines
 from romansh_id.formats.documents import Paragraphs, paragraphs_of_cell, paragraphs_of_text
 from romansh_id.formats.input_file import InputFile
@@ -23,20 +23,21 @@ class Excerpt(NamedTuple):
 
 
 def excerpts_of(file: InputFile, context: bool | str) -> Iterator[list[Excerpt]]:
-    """A few at a time, so that a table or a text file may be of any size."""
-    refuse_bomb(file)
-    tables = open_tables(file, streamed=True)
-    if file.reading.columns:
-        tables = [table for table in tables if table.has(*file.reading.columns)] or tables
-    for table in tables:
-        if isinstance(table, Paragraphs):
-            yield [Excerpt(file.name, file.name, table.read(), list)]
-        elif isinstance(table, Lines):
-            for text in _stretches(file):
-                yield [Excerpt(file.name, file.name, text, paragraphs_of_text)]
-        else:
-            name = f"{file.name}:{table.sheet}" if len(tables) > 1 else file.name
-            yield from _cells(table, name, context)
+    """A few at a time, so that a table or a text may be of any size. A fault is only noted."""
+    with file.excused():
+        if file.suffix not in DOCUMENTS:
+            refuse_bomb(file)
+        tables = open_tables(file, streamed=True)
+        named = [table for table in tables if table.has(*file.reading.columns)]
+        for table in named or tables:
+            if isinstance(table, Paragraphs):
+                yield [Excerpt(file.name, file.name, table.read(), list)]
+            elif isinstance(table, Lines):
+                for text in _stretches(file):
+                    yield [Excerpt(file.name, file.name, text, paragraphs_of_text)]
+            else:
+                name = f"{file.name}:{table.sheet}" if len(named or tables) > 1 else file.name
+                yield from _cells(table, name, context)
 
 
 def _stretches(file: InputFile) -> Iterator[str]:
@@ -57,7 +58,7 @@ def _cells(table: Table, name: str, context: bool | str) -> Iterator[list[Excerp
     is_named, is_crawl = table.file.reading.columns, table.suffix in _CRAWLS
     above = [] if is_named else [*table.titles]
     if is_named or table.has("text"):
-        columns = [table.text_column]
+        columns = [table.find(*table.file.reading.text_names)]
     else:
         columns = list(range(len(table.columns)))
         above += [table.columns] if table.header_row and not is_crawl else []

@@ -4,11 +4,10 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 from romansh_id.errors import InputError
 from romansh_id.formats import open_table
-from romansh_id.formats.input_file import STANDARD_INPUT, InputFile, Reading, Remarks
+from romansh_id.formats.input_file import InputFile, Reading
 from romansh_id.formats.several import Several
 from romansh_id.formats.table import Table
 
@@ -17,21 +16,10 @@ _CLUTTER_STARTS = (".", "~$")
 _CLUTTER_ENDS = ("~", "thumbs.db", "desktop.ini", "__macosx")
 
 
-class Input(NamedTuple):
-    """A file that is not yet open. `path` None is standard input."""
-
-    path: Path | None
-    reading: Reading
-
-    @property
-    def name(self) -> str:
-        return str(self.path or STANDARD_INPUT)
-
-
-def inputs_in(paths: Sequence[Path], reading: Reading) -> Iterator[Input]:
+def files_in(paths: Sequence[Path], reading: Reading) -> Iterator[InputFile]:
     """These files, and those below these folders by name. Each comes once, whatever links to it."""
     if not paths:
-        yield Input(None, reading)
+        yield InputFile(None, reading)
     seen, found = set(), replace(reading, in_folder=True)
     waiting = [(path, os.path.realpath(path), reading) for path in reversed(paths)]
     while waiting:
@@ -42,7 +30,7 @@ def inputs_in(paths: Sequence[Path], reading: Reading) -> Iterator[Input]:
         try:
             children = sorted(os.scandir(real), key=lambda child: child.name, reverse=True)
         except OSError:  # a file; or a folder that is shut, which reading it will say
-            yield Input(path, how)
+            yield InputFile(path, how)
             continue
         for child in filter(_is_wanted, children):
             target = os.path.realpath(child) if child.is_symlink() else child.path
@@ -56,23 +44,16 @@ def _is_wanted(child: os.DirEntry[str]) -> bool:
     return not is_clutter and not is_pipe_or_device
 
 
-def as_one_table(inputs: Sequence[Input], remarks: Remarks, located: bool, streamed: bool) -> Table:
-    """Of several inputs, one that cannot be read costs no other."""
-    if len(inputs) == 1 and not inputs[0].reading.in_folder:
-        return _with_texts(InputFile(*inputs[0], remarks), streamed)
+def as_one_table(files: Sequence[InputFile], located: bool, streamed: bool) -> Table:
+    """Of several files, one that cannot be read costs no other."""
+    if len(files) == 1 and not files[0].reading.in_folder:
+        return open_table(files[0], streamed)
     tables = []
-    for one in inputs:
-        with remarks.excusing(one.name):
-            file = InputFile(*one, remarks)
+    for file in files:
+        with file.excused():
             if file.is_pipe:
                 file.on_disk()
-            tables.append(_with_texts(file, streamed=False))
+            tables.append(open_table(file))
     if not tables:
-        raise InputError("no file could be read")
-    return Several(tables, located, remarks)
-
-
-def _with_texts(file: InputFile, streamed: bool) -> Table:
-    table = open_table(file, streamed)
-    table.text_column = table.find(*file.reading.text_names)  # or refuse it, before any output
-    return table
+        raise InputError("nothing could be read")
+    return Several(tables, located)

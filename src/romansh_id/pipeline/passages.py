@@ -7,15 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from romansh_id.context import in_context
-from romansh_id.formats.input_file import Remarks
-from romansh_id.formats.table import Rows
 from romansh_id.identifier import Identifier
 from romansh_id.labels import VARIETIES
-from romansh_id.pipeline import Answered, Units
 from romansh_id.pipeline.answers import Options
 from romansh_id.pipeline.excerpts import Excerpt
-from romansh_id.pipeline.inputs import Input
-from romansh_id.pipeline.jobs import answered_by
 from romansh_id.pipeline.keep import Keep
 from romansh_id.prediction import Predictions
 
@@ -28,20 +23,6 @@ class Passage(NamedTuple):
     text: str
     label: str  # or OPEN, or LEFT_OUT
     confidence: float  # of OPEN, the probability of Romansh
-
-
-def each_passage(inputs: Sequence[Input], options: Options, remarks: Remarks) -> Units:
-    """The rows have one column, the source."""
-    return answered_by(_answer, inputs, options, remarks, may_cut=True)
-
-
-def _answer(excerpts: list[Excerpt], model: Identifier, options: Options) -> list[Answered]:
-    if not (passages := passages_of(excerpts, model, options)):
-        return []
-    numbers, texts, labels, confidences = zip(*passages, strict=True)
-    rows = Rows("", numbers, [[excerpts[number].source for number in numbers]])
-    kept = [label != LEFT_OUT for label in labels]
-    return [Answered(rows, texts, {"label": [*labels], "confidence": [*confidences], "kept": kept})]
 
 
 def count_words(passage: str) -> int:
@@ -101,4 +82,4 @@ def _guard(alone: Predictions, documents: list[str], keep: Keep) -> list[bool]:
     """
     looks_romansh = np.isin(alone.labels, VARIETIES)
     with_romansh = set(compress(documents, looks_romansh & keep.is_sure(alone)))
-    return (looks_romansh & [document in with_romansh for document in documents]).tolist()
+    return np.logical_and(looks_romansh, [one in with_romansh for one in documents]).tolist()

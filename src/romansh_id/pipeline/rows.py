@@ -22,7 +22,8 @@ def each_row(table: Table, options: Options, may_use_workers: bool = True) -> Un
     texts_of = ((rows, as_texts(rows.column(table.text_column))) for rows in table.batches())
     first = list(islice(texts_of, 1))
     seen = sum(len(text) + 1 for _, texts in first for text in texts)
-    size = seen / table.progress if table.progress else math.inf  # a pipe is answered as it arrives
+    file = table.file
+    size = seen / file.progress if file.progress else math.inf  # a pipe is answered as it arrives
     effort = _SLOW_ANSWERS if {"evidence", "spans", "strays"}.intersection(options.more) else 1
     parallel = may_use_workers and PARALLEL_FROM <= size * effort < math.inf
     work = partial(score, options.model(size), options)
@@ -31,9 +32,9 @@ def each_row(table: Table, options: Options, may_use_workers: bool = True) -> Un
     jobs = (((rows, texts), texts) for rows, texts in chain(first, texts_of))
     with workers.results(work, jobs, parallel) as results:
         weighed = _in_context(results, table, options.context) if options.context else results
-        for (rows, texts), scored in weighed:
+        for (rows, texts), (predictions, columns) in weighed:
             yield Answered(
-                rows, texts, answer_columns(scored[0], scored[1], options), table.progress
+                rows, texts, answer_columns(predictions, columns, options), file.progress
             )
 
 

@@ -25,6 +25,7 @@ from romansh_id.formats.limits import MOST_GROWTH, refuse_large
 
 logging.getLogger("pdfminer").setLevel(logging.CRITICAL)  # it warns of every odd font and colour
 _NUMBER = re.compile(r"\d+")
+_INITIAL = re.compile(r"\W?[A-ZÀ-Ý]\s*")
 _UNKNOWN_GLYPH = re.compile(r"\(cid:\d+\)")
 _STREAM = re.compile(rb">>\s*stream\r?\n")
 _ALIKE = 0.8  # the least ratio of two sizes, or of two widths, that count as the same
@@ -41,13 +42,14 @@ class _Line(NamedTuple):
 
 def read(file: InputFile) -> list[str]:
     _refuse_large_streams(file)
-    resources, lines, page_count = PDFResourceManager(), [], 0
+    lines: list[_Line] = []
+    resources, page_count = PDFResourceManager(), 0
     device = PDFPageAggregator(resources)
     try:
         with file.on_disk().open("rb") as stream:
             for page in PDFPage.get_pages(stream):
                 PDFPageInterpreter(resources, device).process_page(page)
-                lines += [line for box in _boxes(device.get_result()) for line in _lines(box)]
+                lines += _lines(_boxes(device.get_result()))
                 page_count += 1
     except PDFEncryptionError as error:
         raise InputError(f"{file.name} is encrypted: save it without its password") from error
@@ -86,28 +88,40 @@ def _letters(container: Any) -> Iterator[LTChar]:
             yield part
 
 
-def _lines(box: Any) -> Iterator[_Line]:
-    left = -math.inf
-    for line in box:
-        letters = list(_letters(line))
-        size, foot = median(c.height for c in letters), median(c.y0 for c in letters)
-        raised = {c for c in letters if c.height < _ALIKE * size and c.y0 > foot + size / 5}
-        marks = {letter for letter in raised if not letter.get_text().isalpha()}  # of footnotes
-        text = "".join(part.get_text() for part in line if part not in marks)
-        if text.endswith(" -\n") and "".join(c.get_text() for c in letters[-2:]) != " -":
-            text = text[:-3] + "-"  # a hyphen that was only set a little apart
-        if text := _UNKNOWN_GLYPH.sub("", text).strip():
-            place = (_NUMBER.sub("", text), round(foot))
-            yield _Line(text, place, size, line.width, is_set_off=line.x0 > left + size / 2)
-            left = line.x0
+def _lines(boxes: list[Any]) -> Iterator[_Line]:
+    drop_caps = _drop_caps([line for box in boxes for line in box])
+    for box in boxes:
+        left = -math.inf
+        for line in (line for line in box if line not in drop_caps.values()):
+            letters = list(_letters(line))
+            size, foot = median(c.height for c in letters), median(c.y0 for c in letters)
+            raised = [c for c in letters if c.height < _ALIKE * size and c.y0 > foot + size / 5]
+            marks = {letter for letter in raised if not letter.get_text().isalpha()}  # of footnotes
+            text = "".join(part.get_text() for part in line if part not in marks)
+            if text.endswith(" -\n") and "".join(c.get_text() for c in letters[-2:]) != " -":
+                text = text[:-3] + "-"  # a hyphen that was only set a little apart
+            if line in drop_caps:
+                text = drop_caps[line].get_text().strip() + text
+            if text := _UNKNOWN_GLYPH.sub("", text).strip():
+                place = (_NUMBER.sub("", text), round(foot))
+                yield _Line(text, place, size, line.width, is_set_off=line.x0 > left + size / 2)
+                left = line.x0
+
+
+def _drop_caps(lines: list[Any]) -> dict[Any, Any]:
+    """By the line that each belongs to: the highest of the smaller ones at its right edge."""
+    found = {}
+    for cap in (line for line in lines if _INITIAL.fullmatch(line.get_text())):
+        near = [line for line in lines if abs(line.x0 - cap.x1) < line.height < cap.height / 1.5]
+        if beside := [line for line in near if cap.is_voverlap(line)]:
+            found[max(beside, key=lambda line: line.y1)] = cap
+    return found
 
 
 def _paragraphs(lines: list[_Line]) -> list[str]:
     blocks = [[line.text] for line in lines[:1]]
     for upper, lower in pairwise(lines):
-        if upper.text[-1].isupper() and len(upper.text) <= 2 and lower.size < upper.size / 1.5:
-            blocks[-1][-1] += lower.text  # a drop cap
-        elif _goes_on(upper, lower):
+        if _goes_on(upper, lower):
             blocks[-1].append(lower.text)
         else:
             blocks.append([lower.text])
