@@ -66,8 +66,10 @@ def open_file(path, *columns, **reading):
 
 
 def paragraphs(path, encoding=None):
-    table = open_file(path, encoding=encoding)
-    return [text for rows in table.batches() for text in rows.column(0)]
+    from romansh_id.formats.input_file import InputFile, Reading
+    from romansh_id.pipeline.excerpts import text_of
+
+    return text_of(InputFile(Path(path), Reading(encoding=encoding))).splitlines()
 
 
 def write_jsonl(path, records):

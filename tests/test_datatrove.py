@@ -3,6 +3,7 @@ from io import BytesIO
 import pytest
 from datatrove.data import Document
 from datatrove.executor import LocalPipelineExecutor
+from datatrove.io import get_datafolder
 from datatrove.pipeline.readers import JsonlReader, WarcReader
 from datatrove.pipeline.writers import JsonlWriter
 from helpers import GERMAN, PUTER, SURSILVAN, VALLADER, objects, write_jsonl
@@ -112,3 +113,16 @@ def test_the_writer_refuses_what_it_cannot_do(tmp_path):
         CorpusWriter(tmp_path).run([], world_size=2)
     with pytest.raises(InputError, match="is no passage"):
         CorpusWriter(tmp_path).run([Document(PUTER, "id")])
+
+
+@pytest.mark.parametrize("folder", ["memory://corpus", get_datafolder("memory://corpus")])
+def test_the_writer_refuses_a_folder_that_is_not_local(folder):
+    with pytest.raises(InputError, match="local folder"):
+        CorpusWriter(folder)
+
+
+def test_the_writer_empties_no_corpus(tmp_path):
+    CorpusWriter(tmp_path).run(PassageSplitter().run([Document(PUTER, "id")]))
+    with pytest.raises(InputError, match="no passage was kept"):
+        CorpusWriter(tmp_path).run([])
+    assert objects((tmp_path / "rm-puter.jsonl").read_bytes())[0]["text"] == PUTER

@@ -11,6 +11,8 @@ from http.server import BaseHTTPRequestHandler
 
 import gradio as gr
 import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from browsing import LOWEST_CONTRAST, WIDE, ask, downloaded, fits_the_screen, visiting
 from gradio_client import Client
@@ -84,6 +86,11 @@ def zipped(members):
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, data in members.items():
             archive.writestr(name, data)
+    return content.getvalue()
+
+
+def parquet(texts):
+    pq.write_table(pa.table({"text": texts}), content := io.BytesIO())
     return content.getvalue()
 
 
@@ -186,9 +193,24 @@ def test_lines_with_tabs_and_no_header_lose_no_line(files):
 
 def test_an_unclear_encoding_can_be_chosen(files):
     choose(files, "mac.csv", TABLE.decode("cp1252").encode("mac-roman"))
-    expect(files.get_by_role("alert")).to_contain_text('in the menu "Encoding"')
+    expect(files.locator(".result")).to_contain_text(re.compile('Windows-1252.*menu "Encoding"'))
     files.get_by_label("Encoding").select_option("mac-roman")
     assert f"{PUTER};rm-puter" in result_of(files)[1].decode()
+
+
+def test_a_header_with_an_unnamed_column_stays_and_another_row_can_be_chosen(files):
+    lines = ["Nr;Titel;", f"B-1;{PUTER};Zuoz", f"B-2;{GERMAN};Chur"]
+    choose(files, "list.csv", "\n".join(lines).encode())
+    expect(files.get_by_role("row")).to_have_text(["LabelRows", "Puter1", "German1"])
+    assert result_of(files)[1].decode().startswith("Nr;Titel;;label")
+    files.get_by_label("Header row").select_option("2")
+    expect(files.get_by_role("row")).to_have_text(["LabelRows", "German1"])
+
+
+def test_a_broken_line_is_named_and_the_rest_is_labelled(files):
+    choose(files, "cut.jsonl", json_lines([{"text": PUTER}]) + b'{"text": "Eau')
+    expect(files.locator(".result")).to_contain_text("The first: cut.jsonl, line 2")
+    expect(files.get_by_role("row")).to_have_text(["LabelRows", "Puter1"])
 
 
 def test_a_document_comes_back_as_its_paragraphs_in_context(files):
@@ -208,6 +230,7 @@ def test_a_document_comes_back_as_its_paragraphs_in_context(files):
         ("archive.xlsx", zipped({"a.txt": "a"}), "archive.xlsx .*workbook"),
         ("broken.docx", b"not a zip", "broken.docx"),
         ("packed.xlsx", zipped({"a": b"0" * 51_000_000}), "50 MB"),
+        ("packed.parquet", parquet(["a" * 100_000] * 600), "50 MB"),
         ("texts.csv.gz", b"\x1f\x8b", "texts.csv.gz is of a kind.*.csv"),
         ("letter.doc", b"\xd0\xcf", "letter.doc is of a kind.*.docx"),
         ("large.txt", b"a" * 10_000_001, "10 MB.*romansh-id --input"),

@@ -15,6 +15,7 @@ from saving import FOOTER, MENU, hyphenated, save
 
 from romansh_id.errors import InputError
 from romansh_id.formats import DOCUMENTS, limits
+from romansh_id.formats.documents import paragraphs_of_cell
 from romansh_id.formats.documents.prose import tidied, unwrapped
 from romansh_id.formats.input_file import Reading
 from romansh_id.pipeline.inputs import files_in
@@ -279,11 +280,10 @@ def test_the_cause_is_named(read, tmp_path):
         "scan.pdf has no text layer": (tmp_path / "scan.pdf").read_bytes(),
         "locked.docx is encrypted": b"\xd0\xcf\x11\xe0" + bytes(600),
         "locked.odt is encrypted": {"META-INF/manifest.xml": "<encryption-data/>"},
-        "cut.docx is damaged": save(tmp_path / "a.docx", [PUTER]).read_bytes()[:2000],
-        "letters.zip is unsupported": {"a/word/document.xml": ""},
-        "rows.csv is a table": "id,text",
-        "photo.jpg is unsupported": b"\xff\xd8\xff",
-        "cut.html.gz is not a whole": gzip.compress(LONG.encode())[:-20],
+        "cut.docx cannot be read": save(tmp_path / "a.docx", [PUTER]).read_bytes()[:2000],
+        "letters.zip is no text file": {"a/word/document.xml": ""},
+        "photo.jpg is no text file": b"\xff\xd8\xff\xe0\0\x10JFIF",
+        "cut.html.gz cannot be read": gzip.compress(LONG.encode())[:-20],
     }
     for cause, content in causes.items():
         with pytest.raises(InputError, match=cause):
@@ -358,3 +358,94 @@ def test_a_folder_gives_each_file_once_without_clutter(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     found = [one.path for one in files_in([tmp_path, tmp_path / "b"], Reading())]
     assert found == [tmp_path / "A.TXT", tmp_path / "b/c/a.txt"]
+
+
+def test_words_hidden_text_and_drop_caps(read):
+    def run(text, properties=""):
+        return f"<w:r><w:rPr>{properties}</w:rPr><w:t>{text}</w:t></w:r>"
+
+    solution, shown = '<w:rStyle w:val="Solution"/>', '<w:vanish w:val="0"/>'
+    prompt = f"<w:sdtPr><w:showingPlcHdr/></w:sdtPr><w:sdtContent>{run('Klicken')}</w:sdtContent>"
+    body = (
+        f'<w:p><w:pPr><w:framePr w:dropCap="drop"/></w:pPr>{run("J")}</w:p>'
+        f"<w:p>{run('eu sun ')}{run('Lösung: ', '<w:vanish/>')}{run('froh ', solution)}"
+        f"<w:sdt>{prompt}</w:sdt>{run('cuntents che ti eis cheu.', shown)}</w:p>"
+        f'<w:p><w:pPr><w:pStyle w:val="Solution"/></w:pPr>{run(GERMAN)}</w:p>'
+        f"<w:p>{run(PUTER)}</w:p>"
+    )
+    style = '<w:style w:styleId="Solution"><w:rPr><w:vanish/></w:rPr></w:style>'
+    parts = {"document": body, "styles": style}
+    members = {f"word/{name}.xml": f"<w:x {WORD}>{xml}</w:x>" for name, xml in parts.items()}
+    assert read("a.docx", members) == [SURSILVAN, PUTER]
+
+
+def test_open_documents_indents_pictures_and_hidden_text(read):
+    content = """<x xmlns="text"
+        xmlns:svg="urn:oasis:names:tc:opendocument:xmlns:svg-compatible:1.0">
+        <automatic-styles><style name="T1"><text-properties display="none"/></style>
+        </automatic-styles><p>Jeu sun
+        Gion<span style-name="T1">, Lösung</span> e stun a
+        Glion.<frame><svg:title>Bild</svg:title><svg:desc>Ein Bild</svg:desc></frame></p></x>"""
+    assert read("a.odt", {"content.xml": content}) == ["Jeu sun Gion e stun a Glion."]
+
+
+def test_xhtml_and_the_rarer_blocks(read):
+    page = f"""<html><noscript/><p><![CDATA[{PUTER} a<b]]></p><dialog>ün</dialog><fieldset>duos
+        </fieldset><hgroup>trais</hgroup><video>Ihr Browser kann das nicht.</video></html>"""
+    assert read("a.xhtml", page) == [f"{PUTER} a<b", "ün", "duos", "trais"]
+
+
+def test_very_many_unclosed_blocks(read):
+    count = 150_000  # minutes, if the work grew faster than the page
+    assert read("a.html", "<div><font>Allegra" * count) == ["Allegra"] * count
+
+
+def test_only_keys_and_values_are_front_matter(read):
+    assert read("a.md", f"---\ntitle: x\ntags:\n  - a\n\nlang: rm\n---\n{PUTER}") == [PUTER]
+    text = f"---\nNota: {PUTER}\n\n{VALLADER}\n\n---\n\n{GERMAN}\n"
+    assert read("a.md", text) == [f"Nota: {PUTER}", VALLADER, GERMAN]
+
+
+def test_voices_are_kept_apart_and_rolling_lines_come_once(read):
+    def vtt(*cues):
+        return "WEBVTT\n\n" + "".join(f"00:01.000 --> 00:02.000\n{cue}\n\n" for cue in cues)
+
+    voices = vtt("<v Gion>Bun di.</v><v Anna>Co vai</v>", "<v Anna>cun tei?", "<v Urs>gut, danke")
+    assert read("a.vtt", voices) == ["Bun di.", "Co vai cun tei?", "gut, danke"]
+    rolling = vtt("oz mein nus", "oz mein nus\nsin pezza", "sin pezza", "sin pezza\ncun ils affons")
+    assert read("a.vtt", rolling) == ["oz mein nus sin pezza cun ils affons"]
+
+
+@pytest.mark.parametrize(
+    "xml",
+    [
+        "<corpus><s><w>Bun</w> <w>di</w> <w>Gion</w><pc>.</pc></s></corpus>",
+        "<corpus><s><tok>Bun</tok><tok>di</tok><tok>Gion.</tok></s></corpus>",
+        "<corpus><sentence>\n<word>Bun</word>\n<word>di</word>\n<word>Gion.</word></sentence></corpus>",
+        "<tmx><tuv><seg>Bun di<ph>&lt;br/&gt;</ph>Gion.</seg></tuv></tmx>",
+        "<xliff><target><mrk>Bun di</mrk><mrk>Gion.</mrk></target></xliff>",
+        "<xliff><skeleton>a</skeleton><unit><metadata><meta>b</meta></metadata><matches><match>"
+        "<target>c</target></match></matches><target>Bun di Gion.</target></unit></xliff>",
+    ],
+)
+def test_tokens_and_inline_codes_make_one_sentence(read, xml):
+    assert read("a.xml", xml) == ["Bun di Gion."]
+
+
+def test_a_terminals_colours_are_no_text(read):
+    assert read("a.log", f"\x1b[1;32m{PUTER}\x1b[0m\x1b[K") == [PUTER]
+
+
+@pytest.mark.parametrize(
+    ("cell", "found"),
+    [
+        (f"<!-- wp:p -->\n<p class='a'>{PUTER}</p>\n<!-- /wp:p -->", [PUTER]),
+        (f"{PUTER}<br />\nEu <strong>nu</strong> n'ha temp quista saira.", [PUTER, VALLADER]),
+        (f"<b>Titel</b>\n\n{PUTER}\n{VALLADER}", ["Titel", PUTER, VALLADER]),
+        (f"<p>{PUTER}<p>{VALLADER}", [PUTER, VALLADER]),
+        ("Eau sun cuntaint cha t&uuml; est c&#242;.", [PUTER]),
+        ("a < b & c > d, a.php?b=1&copy=2", ["a < b & c > d, a.php?b=1&copy=2"]),
+    ],
+)
+def test_a_cell_with_markup_is_read_as_markup(cell, found):
+    assert paragraphs_of_cell(cell) == found

@@ -1,7 +1,8 @@
-"""Imports run one way, in the order that docs/architecture.md gives."""
+"""Imports run one way, in the order that docs/architecture.md gives, and names are unique."""
 
 import ast
 import re
+from collections import Counter
 
 import pytest
 from helpers import PROJECT
@@ -50,3 +51,10 @@ def test_a_module_imports_only_those_listed_before_it(name):
     for path in PACKAGE.rglob("*.py"):
         if room(path) == name:
             assert later.isdisjoint(imported_rooms(path)), path
+
+
+def test_no_class_name_has_two_meanings():
+    trees = [ast.parse(path.read_text("utf-8")) for path in PACKAGE.rglob("*.py")]
+    classes = [node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.ClassDef)]
+    names = Counter(node.name.lstrip("_") for node in classes)
+    assert [name for name, count in names.items() if count > 1] == []

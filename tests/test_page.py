@@ -15,6 +15,7 @@ from romansh_id import InputError
 from romansh_id.kit.evaluation.workspace import Workspace
 from romansh_id.kit.release import page as writer
 from romansh_id.kit.release import page_runtime
+from romansh_id.storage.owned import RECORD
 
 WORKSPACE = Workspace.for_edition(PROJECT, "open")
 OLD_MODEL = PROJECT / "tests" / "stored" / "format-1" / "model"
@@ -56,14 +57,14 @@ def test_writing_again_removes_only_unchanged_files_of_ours(write, tmp_path):
     assert "old.js" not in found
 
 
-@pytest.mark.parametrize("name", ["index.html", "README.md", "written.json"])
+@pytest.mark.parametrize("name", ["index.html", "README.md", RECORD])
 @pytest.mark.parametrize("earlier_page", [False, True])
 def test_someone_elses_file_stops_it_before_any_change(write, tmp_path, name, earlier_page):
     if earlier_page:
         write(tmp_path)
     (tmp_path / name).write_text("{}")
     before = contents(tmp_path)
-    with pytest.raises(InputError, match=f"{name}.*move it"):
+    with pytest.raises(InputError, match=f"{name}.*(move it|damaged)"):
         write(tmp_path, {"new.js": b""})
     assert contents(tmp_path) == before
 
@@ -71,7 +72,7 @@ def test_someone_elses_file_stops_it_before_any_change(write, tmp_path, name, ea
 def test_an_interrupted_run_can_be_repeated(write, tmp_path):
     write(tmp_path)
     whole = contents(tmp_path)
-    (tmp_path / "written.json").unlink()
+    (tmp_path / RECORD).unlink()
     (tmp_path / "index.html").unlink()
     write(tmp_path)
     assert contents(tmp_path) == whole
@@ -98,7 +99,7 @@ def test_a_failed_download_names_its_cause(monkeypatch, tmp_path, command, messa
 def test_the_page_is_at_most_25_mb_and_carries_the_licences(page_folder):
     files = contents(page_folder)
     assert sum(map(len, files.values())) <= 25_000_000
-    assert files.keys() - {"written.json"} == json.loads(files["written.json"])["romansh-id"].keys()
+    assert files.keys() - {RECORD} == json.loads(files[RECORD])["written"]["page"].keys()
     names = zipfile.ZipFile(io.BytesIO(files["packages.zip"])).namelist()
     licensed = {name.split("-")[0] for name in names if "dist-info" in name and "LICENSE" in name}
     assert licensed == {"numpy", "ftfy", "wcwidth"}

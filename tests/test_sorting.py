@@ -307,3 +307,58 @@ def test_passages_cover_their_excerpts_exactly(model, documents):
         own = "".join(passage.text for passage in passages if passage.excerpt == number)
         assert own.replace(" ", "") == "".join(excerpt.cut(excerpt.content)).replace(" ", "")
     assert all(passage.text and 0 <= passage.confidence <= 1 for passage in passages)
+
+
+@pytest.mark.parametrize("name", ["a.docx", "a.jsonl.zst", "a.parquet"])
+def test_a_source_that_can_no_longer_be_read_keeps_the_corpus(sort, command, name):
+    source = save(Path("in", name), [NOTICE])
+    save(Path("in/b.txt"), [LETTER])
+    sort()
+    before = contents("corpus")
+    source.write_bytes(source.read_bytes()[:40])
+    for spelling in ("in", Path("in").resolve()):
+        with pytest.raises(SystemExit, match=f"{name}.* gave it passages and cannot be read now"):
+            command("-i", spelling, "--sort-into", "corpus")
+        assert contents("corpus") == before
+    source.unlink()
+    sort()
+    assert texts() == {"rm-puter": [LETTER]}
+
+
+def test_a_file_that_was_cut_short_keeps_the_corpus_and_one_that_was_always_broken_does_not(sort):
+    Path("in").mkdir()
+    Path("in/photo.jpg").touch()
+    lines = [json.dumps({"text": text}) for text in (NOTICE, GERMAN, LETTER)]
+    for more in ([], [json.dumps({"text": SURSILVAN})]):
+        Path("in/a.jsonl").write_text("\n".join([*lines, '{"te', *more]))
+        with pytest.raises(SystemExit, match=r"^3$"):
+            sort()
+    assert texts() == {"rm-sursilv": [NOTICE, SURSILVAN], "rm-puter": [LETTER]}
+    Path("in/a.jsonl").write_text(f"{lines[0]}\n{lines[1][:20]}")
+    with pytest.raises(SystemExit, match=r"a\.jsonl:3 gave it passages"):
+        sort()
+
+
+def test_a_run_that_keeps_nothing_empties_no_corpus(sort):
+    save(Path("in/a.txt"), [NOTICE])
+    sort()
+    save(Path("in/a.txt"), [GERMAN])
+    with pytest.raises(SystemExit, match="no passage was kept"):
+        sort()
+    assert texts() == {"rm-sursilv": [NOTICE]}
+
+
+def test_a_second_run_keeps_a_files_mode(sort):
+    save(Path("in/a.txt"), [NOTICE])
+    sort()
+    Path("corpus/rm-sursilv.jsonl").chmod(0o600)
+    sort()
+    assert Path("corpus/rm-sursilv.jsonl").stat().st_mode & 0o777 == 0o600
+
+
+def test_sentences_without_a_header_are_not_cut_at_their_commas(sort):
+    sentences = [NOTICE.replace(" e ", ", e "), SURSILVAN.replace(" che", ", che"), LETTER]
+    Path("in").mkdir()
+    Path("in/a.csv").write_text("\n".join(sentences), "utf-8")
+    sort()
+    assert texts() == {"rm-sursilv": sentences[:2], "rm-puter": [LETTER]}

@@ -9,16 +9,19 @@ import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from helpers import GERMAN, PUTER, SURMIRAN, SURSILVAN, VALLADER, objects, open_file
-from hypothesis import given, settings
+from helpers import COMMAND, GERMAN, PUTER, SURMIRAN, SURSILVAN, VALLADER, objects, run
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from romansh_id.errors import InputError
+from romansh_id.formats import open_tables
 from romansh_id.formats.cells import as_string, distinct
+from romansh_id.formats.input_file import InputFile, Reading
+from romansh_id.formats.records import records
 
 
 def read(path, wanted=(), encoding=None):
-    table = open_file(path, *wanted, encoding=encoding)
+    [table] = open_tables(InputFile(path, Reading(wanted, encoding=encoding)))
     rows = [row for batch in table.batches() for row in zip(*batch.columns(), strict=True)]
     return table.columns, [list(map(as_string, row)) for row in rows]
 
@@ -39,7 +42,7 @@ TITLES = st.sampled_from(
         [[]],
         [["Inventar"]],
         [["export"]],
-        [["Text"], []],
+        [["Texts"], []],
         [["Brevs, cartas e notizias"], ["Stan: 2026"], []],
         [["Inventar", "2026-03-01"], []],
     ]
@@ -96,18 +99,24 @@ def test_a_sheet_in_any_layout_reads_back(tmp_path_factory, table, title, left):
     [
         ("text\nNa, buca oz.\nGea, damaun.\nBun di, Gion", ["text"]),
         ("Frasa\nBun di; Gion\nGea; na", ["Frasa"]),
-        ("Brevs, cartas, notizias\ntext\nBun di.\nBuna sera.", ["text"]),
+        ("Brevs, cartas, notizias\n\ntext\nBun di.\nBuna sera.", ["text"]),
         ("Text\n\nAllegra\nBun di.\nBuna sera.", ["Text"]),
         ("Text,Funtauna\n\nAllegra,web\nBun di.,radio", ["Text", "Funtauna"]),
         ("Pled,Tip\nchasa,text\nmaisa,text", ["Pled", "Tip"]),
         ("text,,\nBun di,a,b\nAllegra,c,d\nBuna sera.,e,f", ["text", "", ""]),
         ("Num;Q1: text\nGion;Bun di\nMaria;Allegra", ["Num", "Q1: text"]),
-        ("Inventar;Archiv\nNr;Text\n1;Bun di\n2;Allegra", ["Nr", "Text"]),
+        ("Inventar;Archiv\n\nNr;Text\n1;Bun di\n2;Allegra", ["Nr", "Text"]),
         ("Enquista\nNr;Scriva ina frasa.\n1;Bun di\n2;Allegra", ["Nr", "Scriva ina frasa."]),
         ("Nr;Frasa\nn/a;Allegra\n2;Bun di\n3;Adia", ["Nr", "Frasa"]),
         ("Nr;Frasa\n;Allegra\n2;Bun di\n3;Adia", ["Nr", "Frasa"]),
         ("Nr;Frasa\nvar 1;Co vai?\n2;Bun di\n3;Adia", ["Nr", "Frasa"]),
-        ("# Export\n# dals 3 da mars\nFrasa\nAllegra\nBun di", ["Frasa"]),
+        ("# Export\n# dals 3 da mars\nNr;Frasa\n1;Allegra\n2;Bun di", ["Nr", "Frasa"]),
+        ("Numer;Titel;\nB-1;Canzuns veglias;Vrin\nB-2;Praulas;Vrin", ["Numer", "Titel", ""]),
+        ("Clav,Frasa\nnum_app,Allegra\n401,Scumandau\n402,Errur\n403,Na", ["Clav", "Frasa"]),
+        (
+            "Inventar;;\nNumer;Sign. veglia;Frasa\nB-1;v 7;Bun di.",
+            ["Numer", "Sign. veglia", "Frasa"],
+        ),
         ("Inventar\nid, text\n1, Bun di\n2, Allegra", ["id", "text"]),
         ("Nr;Num, prenum;Text\n1;Pult, Anna;Na, buca oz.", ["Nr", "Num, prenum", "Text"]),
     ],
@@ -140,12 +149,22 @@ def test_an_opening_quotation_mark_joins_no_rows(tmp_path):
 
 
 @pytest.mark.parametrize("encoding", ["mac-roman", "cp850", "utf-16-le"])
-def test_another_encoding_is_refused_until_it_is_named(command, tmp_path, encoding):
+def test_another_encoding_is_pointed_out_and_can_be_named(command, tmp_path, encoding):
     (tmp_path / "in.csv").write_bytes(f"id;text\r1;{PUTER}\r2;Bun di\r".encode(encoding))
-    with pytest.raises(SystemExit, match="--encoding"):
-        command("-i", "in.csv")
+    unnamed = subprocess.run([COMMAND, "-i", "in.csv"], capture_output=True, text=True)
+    assert "--encoding" in unnamed.stderr
     rows = objects(command("-i", "in.csv", "--encoding", encoding, "--json"))
     assert [row["text"] for row in rows] == [PUTER, "Bun di"]
+
+
+@pytest.mark.parametrize("text", ["Miloš es cò.", "„Eau sun cò,\ne tü“, ho’l dit.", "Žan • 5 ‰"])
+def test_any_windows_text_is_read_and_its_encoding_named(tmp_path, text):
+    (tmp_path / "in.txt").write_bytes(text.encode("cp1252"))
+    done = run(COMMAND, "-i", "in.txt", "--json", cwd=tmp_path)
+    assert [row["text"] for row in objects(done.stdout)] == text.split("\n")
+    assert "Read as Windows-1252: in.txt" in done.stderr
+    (tmp_path / "in.txt").write_bytes(text.encode("utf-8-sig"))
+    assert "Read as" not in run(COMMAND, "-i", "in.txt", cwd=tmp_path).stderr
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
@@ -184,3 +203,84 @@ def test_rows_are_kept_from_a_string_view_column(command):
 def test_importing_leaves_the_csv_module_alone():
     code = "import csv, romansh_id.cli; assert csv.field_size_limit() == 2**17"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["Rumantsch;Frasa\n\nclav;Schlüssel\nporta;Tür\n", "frasa;;\nclav;Schlüssel;f\nporta;Tür;f\n"],
+)
+def test_the_named_column_pulls_the_header_up(tmp_path, content):
+    (tmp_path / "in.csv").write_text(content, "utf-8")
+    assert [row[0] for row in read(tmp_path / "in.csv", ["Frasa"])[1]] == ["clav", "porta"]
+
+
+def test_the_named_column_never_pulls_the_header_down(command, tmp_path):
+    (tmp_path / "in.csv").write_text(f"Inventar;Archiv\nNr;Text\n1;{PUTER}\n", "utf-8")
+    with pytest.raises(SystemExit, match=r"'Inventar', 'Archiv'.*--header-row"):
+        command("-i", "in.csv")
+    title, header, row = command("-i", "in.csv", "--header-row", 2).splitlines()
+    assert (title, header) == ("Inventar;Archiv", "Nr;Text;label;confidence")
+    assert row.startswith(f"1;{PUTER};rm-puter;")
+
+
+def test_a_table_without_a_header_goes_by_numbers_and_gets_none(command, tmp_path):
+    (tmp_path / "in.csv").write_text(f"1;{PUTER}\n2;{GERMAN}\n", "utf-8")
+    printed = command("-i", "in.csv", "--header-row", 0, "-c", 2).splitlines()
+    assert [line.split(";")[::2] for line in printed] == [["1", "rm-puter"], ["2", "de"]]
+    sentences = ["Gea, jeu vegnel damaun.", "Na, jeu hai buca temps.", GERMAN]
+    (tmp_path / "in.csv").write_text("\n".join(sentences), "utf-8")
+    rows = objects(command("-i", "in.csv", "--header-row", 0, "--json"))
+    assert [row["text"] for row in rows] == sentences
+
+
+@given(table=tables(), title=TITLES, suffix=st.sampled_from([".csv", ".tsv", ".xlsx"]))
+@settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
+def test_every_row_that_comes_in_goes_out(command, tmp_path, table, title, suffix):
+    header, rows = table
+    with (tmp_path / "in.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([*title, header, *rows])
+    command("-i", "in.csv", "-c", header[-1], "-o", f"out{suffix}")
+    if suffix == ".xlsx":
+        written = openpyxl.load_workbook("out.xlsx").active.values
+    else:
+        text = (tmp_path / f"out{suffix}").read_bytes().decode()
+        written = csv.reader(io.StringIO(text, ""), delimiter={".csv": ",", ".tsv": "\t"}[suffix])
+    for given_row, row in zip([*title, header, *rows], written, strict=True):
+        assert list(row[: len(given_row)]) == given_row
+
+
+def test_a_title_is_filtered_with_the_rows_that_are_not_kept(command, tmp_path):
+    (tmp_path / "in.csv").write_text(f"Briefe;\nid;text\n1;{PUTER}\n2;{GERMAN}\n", "utf-8")
+    assert command("-i", "in.csv", "--keep", "romansh", "--bare") == f"id;text\n1;{PUTER}\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "header", "pattern", "broken"),
+    [
+        ("in.jsonl", "\n", '{{"text": "{}"}}', b'{"text": "Eau su'),
+        ("in.jsonl", "\n", '{{"text": "{}"}}', b'["a"]'),
+        ("in.jsonl", "\n", '{{"text": "{}"}}', b'{"text": "t\xc3'),
+        ("in.csv", "id;text\n", "1;{}", b"2;a;b"),
+        ("in.csv", "id;text\n", "1;{}", b'2;"open'),
+        ("in.csv", "id;text\n", '1;"{}"', b'2;"open'),
+        ("in.csv", "id;text\n", "1;{}", b"2;caf\xe9"),
+    ],
+)
+def test_a_broken_line_costs_that_line(command, capsys, tmp_path, name, header, pattern, broken):
+    before, after = (f"{pattern.format(text)}\n".encode() for text in (PUTER, SURSILVAN))
+    (tmp_path / name).write_bytes(header.encode() + before + broken + b"\n" + after)
+    for destination in (["-o", "out.jsonl"], ["--sort-into", "corpus"]):
+        with pytest.raises(SystemExit, match=r"^3$"):
+            command("-i", name, *destination, "--quiet")
+        problem, count = capsys.readouterr().err.splitlines()
+        assert f"{name}, line 3 " in problem
+        assert count.endswith(": 1")
+    for paths in ([tmp_path / "out.jsonl"], sorted(tmp_path.glob("corpus/*.jsonl"))):
+        texts = [row["text"] for path in paths for row in objects(path.read_bytes())]
+        assert texts == [PUTER, SURSILVAN]
+
+
+def test_labelled_data_may_have_no_broken_line(tmp_path):
+    (tmp_path / "in.csv").write_text("text,label\na,de\nb,c,de\nd,de\n")
+    with pytest.raises(InputError, match="line 3 has 3 cells"):
+        list(records(tmp_path / "in.csv", ["text"], ["label"]))

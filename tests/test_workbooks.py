@@ -1,6 +1,7 @@
 """Workbooks are read as people see them, and get their new columns where people expect them."""
 
 import codecs
+import io
 import os
 from pathlib import Path
 from zipfile import ZipFile
@@ -146,12 +147,13 @@ def test_strict_open_xml(command, labels):
     assert open_file(IN).columns == ["id", "text", "label", "confidence"]
 
 
-def save_xls(path):
+def save_xls(path, **sheets):
     book = xlwt.Workbook()
-    sheet = book.add_sheet("a")
-    for row, cells in enumerate(ROWS):
-        for column, cell in enumerate(cells):
-            sheet.write(row, column, cell)
+    for title, rows in (sheets or {"a": ROWS}).items():
+        sheet = book.add_sheet(title)
+        for row, cells in enumerate(rows):
+            for column, cell in enumerate(cells):
+                sheet.write(row, column, cell)
     book.save(path)
 
 
@@ -179,3 +181,90 @@ def test_the_workbook_is_not_left_open(command):
     table = open_file(IN)
     assert len(next(table.batches()).lines) == 2
     assert str(IN.resolve()) not in map(os.path.realpath, Path("/proc/self/fd").iterdir())
+
+
+@pytest.mark.parametrize("name", ["in.xls", "in.xlsm"])
+def test_the_title_and_every_other_sheet_come_out(command, name):
+    sheets = {"brevs": [["Inventar"], *ROWS], "notizias": [["a", "b"], [None, 2.5]]}
+    if name == "in.xls":
+        save_xls(name, **sheets)
+    else:
+        workbook(**sheets).save(name)
+    command("-i", name, "-o", "out.xlsx")
+    book = openpyxl.load_workbook("out.xlsx")
+    assert {sheet.title: [list(row[:2]) for row in sheet.values] for sheet in book} == sheets | {
+        "brevs": [["Inventar", None], *ROWS]
+    }
+    assert command("-i", name).splitlines()[0] == "\ufeffInventar,"
+    command("-i", name, "-o", "out.xlsx", "--keep", "romansh")
+    assert [sheet.max_row for sheet in openpyxl.load_workbook("out.xlsx")] == [2]
+
+
+def test_a_hidden_sheet_stays_hidden(command):
+    book = workbook(shown=ROWS, private=[["a"]])
+    book["private"].sheet_state = "hidden"
+    book.save("in.xlsm")
+    command("-i", "in.xlsm", "-o", "out.xlsx")
+    assert openpyxl.load_workbook("out.xlsx")["private"].sheet_state == "hidden"
+
+
+def test_the_theme_within_an_xls_does_not_make_it_an_xlsx(command):
+    save_xls("in.xls")
+    with ZipFile(theme := io.BytesIO(), "w") as archive:
+        archive.writestr("_rels/.rels", "<Relationships/>")
+    Path("in.xls").write_bytes(Path("in.xls").read_bytes() + theme.getvalue().ljust(512, b"\0"))
+    assert [row["label"] for row in objects(command("-i", "in.xls", "--json"))] == [
+        "rm-puter",
+        "de",
+    ]
+
+
+def test_a_far_cell_costs_only_its_own_sheet(command, labels, capsys):
+    book = workbook(notes=[["a"]], texts=ROWS)
+    book["notes"]["Z9"] = 1
+    book.save(IN)
+    replace_inside(IN, ("Z9", "XFD1048576"), ('r="9"', 'r="1048576"'))
+    assert labels() == ["rm-puter", "de"]
+    with pytest.raises(SystemExit, match=r"^3$"):
+        command("-i", IN, "--sort-into", "corpus")
+    assert "the sheet 'notes'" in capsys.readouterr().err
+    assert PUTER in Path("corpus/rm-puter.jsonl").read_text("utf-8")
+
+
+def test_the_header_row_is_counted_as_the_sheet_counts(command):
+    workbook(a=[[], ["Brevs", "Archiv"], *ROWS]).save(IN)
+    command("-i", IN, "--header-row", 3, "-o", "out.xlsx")
+    column = [cell.value for cell in openpyxl.load_workbook("out.xlsx").active["C"]]
+    assert column == [None, None, "label", "rm-puter", "de"]
+    workbook(a=ROWS[1:]).save(IN)
+    command("-i", IN, "--header-row", 0, "-c", 2, "-o", "out.xlsx")
+    column = [cell.value for cell in openpyxl.load_workbook("out.xlsx").active["C"]]
+    assert column == ["rm-puter", "de"]
+
+
+def test_a_table_that_a_query_fills_is_not_widened(labelled_copy):
+    book = workbook(a=ROWS)
+    book.active.add_table(Table(displayName="texts", ref="A1:B3", tableType="queryTable"))
+    sheet = labelled_copy(book)
+    assert (sheet.tables["texts"].ref, sheet["C2"].value) == ("A1:B3", "rm-puter")
+
+
+def test_a_filter_reaches_over_no_table_and_that_table_gets_no_labels(labelled_copy):
+    book = workbook(a=[[*ROWS[0], None, "x", "y"], [*ROWS[1], None, 1, 2], ROWS[2]])
+    book.active.auto_filter.ref = "A1:B3"
+    book.active.add_table(Table(displayName="other", ref="D1:E2"))
+    sheet = labelled_copy(book)
+    assert (sheet.auto_filter.ref, sheet.tables["other"].ref) == ("A1:B3", "D1:E2")
+    assert sheet["F2"].value == "rm-puter"
+
+
+def test_a_totals_row_gets_no_label(labelled_copy):
+    book = workbook(a=[*ROWS, ["Total", 2]])
+    book.active.add_table(Table(displayName="texts", ref="A1:B4", totalsRowCount=1))
+    assert [cell.value for cell in labelled_copy(book)["C"]] == ["label", "rm-puter", "de", None]
+
+
+def test_text_that_looks_like_an_escape_stays_as_it_is(command):
+    Path("in.txt").write_text("Datei_x0020_Name")
+    command("-i", "in.txt", "-o", IN)
+    assert objects(command("-i", IN, "--json"))[0]["text"] == "Datei_x0020_Name"

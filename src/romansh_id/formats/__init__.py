@@ -8,7 +8,7 @@ from typing import Any
 from romansh_id.errors import InputError, needs_extra
 from romansh_id.formats.delimited import Delimited
 from romansh_id.formats.documents import Paragraphs
-from romansh_id.formats.documents.prose import is_html
+from romansh_id.formats.documents.prose import PAGE_START
 from romansh_id.formats.input_file import InputFile
 from romansh_id.formats.json_lines import JsonLines, starts_with_object
 from romansh_id.formats.plain import Lines
@@ -56,11 +56,11 @@ def open_tables(file: InputFile, streamed: bool = False) -> list[Table]:
         return [_module("parquet").Parquet(file)]
     if suffix in TABLES:
         return [JsonLines(file, streamed) if suffix in JSON_LINES else Delimited(file)]
-    if suffix not in PLAIN and (reader := DOCUMENTS.get(suffix) or _reader_by_start(file)):
+    if reader := DOCUMENTS.get(suffix) or _reader_by_start(file):
         return [Paragraphs(file, reader)]
     if suffix in UNSUPPORTED:
         raise InputError(f"{file.name} is unsupported: save it as .docx")
-    if reading.in_folder and suffix not in PLAIN and not _NO_FORMAT.fullmatch(suffix):
+    if reading.in_folder and not _is_named_as_text(file):
         raise InputError(f"{file.name} is unsupported. If it is text, name it as an input")
     has_columns = (reading.columns or reading.header_row) and not reading.in_folder
     if (has_columns or suffix not in PLAIN) and starts_with_object(file):
@@ -74,9 +74,13 @@ def _reader_by_start(file: InputFile) -> str | None:
         return "pdf"
     if file.start.startswith(b"PK\3\4") and file.suffix != ".zip":
         return "office" if _OFFICE_MEMBER.search(next(file.blocks())) else None
-    if is_html(file.start[:2000].decode(errors="ignore")):
+    if PAGE_START.match(file.start[:2000].decode(errors="ignore")):
         return "html"
-    return "xml" if _NO_FORMAT.fullmatch(file.suffix) and b"<?xml" in file.start[:8] else None
+    return "xml" if _is_named_as_text(file) and b"<?xml" in file.start[:8] else None
+
+
+def _is_named_as_text(file: InputFile) -> bool:
+    return file.suffix in PLAIN or bool(_NO_FORMAT.fullmatch(file.suffix))
 
 
 def writer_for(suffix: str) -> Callable[[Output, Batches], None]:

@@ -72,7 +72,8 @@ class InputFile:
         self.suffix, self.compression = suffix_of(Path(self.name)), compression_of(Path(self.name))
         # A pipe can be read once only. Reading a file that is missing or shut will say so.
         self.is_pipe = not (self.path and os.path.isfile(self.path))  # noqa: PTH113
-        self.size = self.path.stat().st_size if self.path and not self.is_pipe else math.inf
+        unknown = 0 if self.reading.in_folder else math.inf
+        self.size = self.path.stat().st_size if self.path and not self.is_pipe else unknown
 
     @cached_property
     def start(self) -> bytes:

@@ -1,8 +1,12 @@
 """Any input as running text: a whole document, a stretch of a text file, or a table's cell."""
 
+import io
 from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import Any, NamedTuple
 
+from romansh_id.engine.inputs import LONGEST_TEXT
+from romansh_id.errors import InputError
 from romansh_id.formats import DOCUMENTS, open_tables
 from romansh_id.formats.decoding import whole_lines
 from romansh_id.formats.documents import Paragraphs, paragraphs_of_cell, paragraphs_of_text
@@ -12,6 +16,7 @@ from romansh_id.formats.plain import Lines
 from romansh_id.formats.table import Table
 from romansh_id.pipeline.rows import documents_of
 
+_STRETCH = 200_000  # characters
 _CRAWLS = (".jsonl", ".parquet")  # each row is a document, and the columns' names are no text
 
 
@@ -23,34 +28,42 @@ class Excerpt(NamedTuple):
 
 
 def excerpts_of(file: InputFile, context: bool | str) -> Iterator[list[Excerpt]]:
-    """A few at a time, so that a table or a text may be of any size. A fault is only noted."""
-    with file.excused():
-        if file.suffix not in DOCUMENTS:
-            refuse_bomb(file)
-        tables = open_tables(file, streamed=True)
-        named = [table for table in tables if table.has(*file.reading.columns)]
-        for table in named or tables:
-            if isinstance(table, Paragraphs):
-                yield [Excerpt(file.name, file.name, table.read(), list)]
-            elif isinstance(table, Lines):
-                for text in _stretches(file):
-                    yield [Excerpt(file.name, file.name, text, paragraphs_of_text)]
-            else:
-                name = f"{file.name}:{table.sheet}" if len(named or tables) > 1 else file.name
-                yield from _cells(table, name, context)
+    """A few at a time, so that a table or a text file may be of any size."""
+    if file.suffix not in DOCUMENTS:
+        refuse_bomb(file)
+    tables = open_tables(file, streamed=True)
+    tables = [table for table in tables if table.has(*file.reading.columns)] or tables
+    for table in tables:
+        if isinstance(table, Paragraphs):
+            yield [Excerpt(file.name, file.name, table.read(), list)]
+        elif isinstance(table, Lines):
+            for text in _stretches(file):
+                yield [Excerpt(file.name, file.name, text, paragraphs_of_text)]
+        else:
+            name = f"{file.name}:{table.sheet}" if len(tables) > 1 else file.name
+            yield from _cells(table, name, context)
+
+
+def text_of(file: InputFile) -> str:
+    text = io.StringIO()
+    for excerpt in chain.from_iterable(excerpts_of(file, context=False)):
+        text.write("\n".join([*excerpt.cut(excerpt.content), ""]))
+        if text.tell() > LONGEST_TEXT:
+            raise InputError(f"{file.name} is longer than {LONGEST_TEXT:,} characters")
+    return text.getvalue().removesuffix("\n")
 
 
 def _stretches(file: InputFile) -> Iterator[str]:
     """Pieces that end with a paragraph where they can."""
-    rest = ""
+    text = ""
     for piece in whole_lines(file):
-        text = rest + piece.replace("\r\n", "\n")
-        end = text.rfind("\n\n") + 1 or text.rfind(".\n") + 1
-        if end <= len(rest):
-            end = len(text)
-        yield text[:end]
-        rest = text[end:]
-    yield rest
+        text += piece.replace("\r\n", "\n")
+        if len(text) > _STRETCH:
+            half = len(text) // 2
+            end = text.rfind("\n\n", half) + 1 or text.rfind(".\n", half) + 1 or len(text)
+            yield text[:end]
+            text = text[end:]
+    yield text
 
 
 def _cells(table: Table, name: str, context: bool | str) -> Iterator[list[Excerpt]]:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import groupby
+from typing import Any
 
 from romansh_id.formats import DOCUMENTS
 from romansh_id.formats.cells import as_utf8
@@ -13,20 +13,21 @@ from romansh_id.formats.table import Rows
 from romansh_id.identifier import Identifier
 from romansh_id.pipeline import Answered, Units, workers
 from romansh_id.pipeline.answers import Options, answer_columns, score
-from romansh_id.pipeline.excerpts import Excerpt, excerpts_of
+from romansh_id.pipeline.excerpts import Excerpt, excerpts_of, text_of
 from romansh_id.pipeline.passages import LEFT_OUT, passages_of
+from romansh_id.pipeline.workers import Jobs
 
 JOB_BYTES = 500_000
 PARALLEL_FROM = 2 * JOB_BYTES
 _FILE_BYTES = 2000  # opening a file takes as long as sorting this much
 
-Item = InputFile | list[Excerpt]  # a file for the worker to read, or a piece of one
-Answer = Callable[[list[Excerpt], Identifier, Options], Iterator[Answered]]
+Job = list[InputFile | list[Excerpt]]  # files for the worker to read, and pieces of large ones
+Work = Callable[[Identifier, Options, Job, Remarks], Iterator[Answered]]
 
 
 def each_file(files: Sequence[InputFile], options: Options, remarks: Remarks) -> Units:
     """The rows have one column, the file's name."""
-    return _answered(_whole_files, files, replace(options, context=True), remarks)
+    return _answered(_whole_files, files, options, remarks)
 
 
 def each_passage(files: Sequence[InputFile], options: Options, remarks: Remarks) -> Units:
@@ -35,15 +36,26 @@ def each_passage(files: Sequence[InputFile], options: Options, remarks: Remarks)
 
 
 def _whole_files(
-    excerpts: list[Excerpt], model: Identifier, options: Options
+    model: Identifier, options: Options, job: Any, remarks: Remarks
 ) -> Iterator[Answered]:
-    for name, own in groupby(excerpts, lambda excerpt: excerpt.document):
-        texts = ["\n".join(text for excerpt in own for text in excerpt.cut(excerpt.content))]
-        answers = answer_columns(*score(model, options, texts), options)
-        yield Answered(Rows(name, [1], [[as_utf8(name)]]), texts, answers)
+    for file in (replace(file, remarks=remarks) for file in job):
+        with file.excused():
+            texts = [text_of(file)]
+            answers = answer_columns(*score(model, options, texts), options)
+            yield Answered(Rows(file.name, [1], [[as_utf8(file.name)]]), texts, answers)
 
 
-def _passages(excerpts: list[Excerpt], model: Identifier, options: Options) -> Iterator[Answered]:
+def _passages(
+    model: Identifier, options: Options, job: Job, remarks: Remarks
+) -> Iterator[Answered]:
+    excerpts = []
+    for item in job:
+        if isinstance(item, list):
+            excerpts += item
+            continue
+        with (file := replace(item, remarks=remarks)).excused():
+            for found in excerpts_of(file, options.context):
+                excerpts += found
     if passages := passages_of(excerpts, model, options):
         numbers, texts, labels, confidences = map(list, zip(*passages, strict=True))
         rows = Rows("", numbers, [[excerpts[number].source for number in numbers]])
@@ -51,15 +63,14 @@ def _passages(excerpts: list[Excerpt], model: Identifier, options: Options) -> I
         yield Answered(rows, texts, {"label": labels, "confidence": confidences, "kept": kept})
 
 
-def _answered(
-    answer: Answer, files: Sequence[InputFile], options: Options, remarks: Remarks
-) -> Units:
-    total = sum(file.size + _FILE_BYTES for file in files)
-    model, parallel = options.model(total), total >= PARALLEL_FROM
+def _answered(work: Work, files: Sequence[InputFile], options: Options, remarks: Remarks) -> Units:
+    total, may_cut = sum(file.size + _FILE_BYTES for file in files), work is _passages
+    model = options.model(math.inf if any(file.compression for file in files) else total)
+    parallel = total >= PARALLEL_FROM and (may_cut or len(files) > 1)
     if parallel:  # the workers then inherit the compiled code
-        model.identify_many(["bun di"] * 400, context=answer is _passages)
-    jobs = _jobs(files, options, remarks, may_cut=answer is _passages)
-    with workers.results(partial(_work, answer, model, options), jobs, parallel) as results:
+        model.identify_many(["bun di"] * 400, context=may_cut)
+    jobs = _jobs(files, options, remarks, may_cut)
+    with workers.results(partial(_done, work, model, options), jobs, parallel) as results:
         for done, (batches, found) in results:
             remarks.problems |= found.problems
             remarks.encodings |= found.encodings
@@ -67,41 +78,32 @@ def _answered(
             yield from (answered._replace(progress=progress) for answered in batches)
 
 
-def _jobs(
-    files: Sequence[InputFile], options: Options, remarks: Remarks, may_cut: bool
-) -> workers.Jobs:
+def _done(
+    work: Work, model: Identifier, options: Options, job: Job
+) -> tuple[list[Answered], Remarks]:
+    remarks = Remarks()
+    return list(work(model, options, job, remarks)), remarks
+
+
+def _jobs(files: Sequence[InputFile], options: Options, remarks: Remarks, may_cut: bool) -> Jobs:
     """Of about one size, each after the number of bytes that are done when it is."""
-    job: list[Item] = []
+    job: Job = []
     job_bytes = done = 0.0
     for file in files:
         is_document, is_small = file.suffix in DOCUMENTS, file.size <= JOB_BYTES
-        if file.path and (is_document or not may_cut or (is_small and not file.compression)):
+        if not may_cut or is_document or (is_small and not file.compression):
             job.append(file)
             job_bytes += (file.size + _FILE_BYTES) / (4 if is_document else 1)  # most is no text
         else:
-            file = replace(file, remarks=remarks)
-            for excerpts in excerpts_of(file, options.context):
-                job.append(excerpts)
-                job_bytes += sum(len(excerpt.content) + len(excerpt.source) for excerpt in excerpts)
-                if may_cut and job_bytes >= 2 * JOB_BYTES:  # not sooner, as a cut costs context
-                    yield done + file.progress * file.size, job
-                    job, job_bytes = [], 0
+            with (file := replace(file, remarks=remarks)).excused():
+                for excerpts in excerpts_of(file, options.context):
+                    job.append(excerpts)
+                    job_bytes += sum(len(one.content) + len(one.source) for one in excerpts)
+                    if job_bytes >= 2 * JOB_BYTES:  # not sooner, as a cut costs context
+                        yield done + file.progress * file.size, job
+                        job, job_bytes = [], 0
         done += file.size + _FILE_BYTES
         if job_bytes >= JOB_BYTES:
             yield done, job
             job, job_bytes = [], 0
-    if job:
-        yield done, job
-
-
-def _work(
-    answer: Answer, model: Identifier, options: Options, job: list[Item]
-) -> tuple[list[Answered], Remarks]:
-    excerpts, remarks = [], Remarks()
-    for item in job:
-        if isinstance(item, list):
-            excerpts += item
-        else:
-            for found in excerpts_of(replace(item, remarks=remarks), options.context):
-                excerpts += found
-    return list(answer(excerpts, model, options)), remarks
+    yield done, job

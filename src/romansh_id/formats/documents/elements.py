@@ -4,10 +4,10 @@ from typing import Any, NamedTuple
 
 from lxml import etree
 
-from romansh_id.errors import InputError
 from romansh_id.formats.documents.prose import PARAGRAPH_END
 
 Element = Any
+_SAFE = {"resolve_entities": "internal", "load_dtd": False, "no_network": True}
 
 
 class Roles(NamedTuple):
@@ -18,19 +18,10 @@ class Roles(NamedTuple):
     characters: dict[str, str]
 
 
-def parse(data: bytes, name: str) -> Element:
+def parse(data: bytes) -> Element:
     """Entities that the file itself defines are filled in. No other file or address is read."""
-    parser = etree.XMLParser(
-        resolve_entities="internal",
-        load_dtd=False,
-        no_network=True,
-        remove_comments=True,
-        remove_pis=True,
-    )
-    try:
-        return etree.fromstring(data.lstrip(), parser)
-    except etree.XMLSyntaxError as error:
-        raise InputError(f"{name} is damaged XML: {error.msg}") from error
+    parser = etree.XMLParser(**_SAFE, remove_comments=True, remove_pis=True)
+    return etree.fromstring(data.lstrip(), parser)
 
 
 def named(root: Element, names: str) -> list[Element]:

@@ -1,6 +1,7 @@
 """Word and OpenDocument texts, with their tables, notes, text boxes, headers and footers."""
 
 import re
+from functools import partial
 from zipfile import ZipFile
 
 from romansh_id.errors import InputError
@@ -12,19 +13,15 @@ from romansh_id.formats.limits import MOST_BYTES, refuse_large
 _BODY = re.compile(r"word/document\d*\.xml|content\.xml")
 _MARGINS = re.compile(r"word/(footnotes|endnotes|header\d*|footer\d*)\.xml|styles\.xml")
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+_BREAKS = {"p": PARAGRAPH_END, "br": LINE_BREAK, "cr": LINE_BREAK}
 _WORD = Roles(
     no_text="hidden del moveFrom Fallback pPr",  # a Fallback is a second copy of a text box
     asides="txbxContent",
-    characters={
-        "p": PARAGRAPH_END,
-        "tab": " ",
-        "ptab": " ",
-        "br": LINE_BREAK,
-        "cr": LINE_BREAK,
-        "noBreakHyphen": "-",
-    },
+    characters={**_BREAKS, "tab": " ", "ptab": " ", "noBreakHyphen": "-"},
 )
+_VANISHES = "w:rPr/w:vanish[not(@w:val = '0' or @w:val = 'false' or @w:val = 'off')]"
 _PICTURES = "{urn:oasis:names:tc:opendocument:xmlns:svg-compatible:1.0}"
+_HIDDEN_STYLES = "*/*[*/@*[local-name() = 'display'] = 'none']/@*[local-name() = 'name']"
 _OPEN_DOCUMENT = Roles(
     no_text=f"""tracked-changes annotation note-citation binary-data scripts automatic-styles styles
         hidden desc {_PICTURES}title""",
@@ -42,66 +39,43 @@ def read(file: InputFile) -> list[str]:
         bodies = list(filter(_BODY.fullmatch, archive.namelist()))
         names = bodies + list(filter(_MARGINS.fullmatch, archive.namelist()))
         refuse_large(file.name, sum(archive.getinfo(name).file_size for name in names))
-        if _is_encrypted(archive):
+        if b"encryption-data" in _member(archive, "META-INF/manifest.xml"):
             raise InputError(f"{file.name} is encrypted: save it without its password")
         if not bodies:
             raise InputError(f"{file.name} is damaged: it holds no document")
         for name in names:
-            root = parse(_member(archive, name), f"{file.name}: {name}")
+            root = parse(_member(archive, name))
             blocks += _word(root, archive) if name.startswith("word/") else _open_document(root)
     return tidied(text for block in blocks for text in joined_lines(block.split(LINE_BREAK)))
 
 
 def _word(root: Element, archive: ZipFile) -> list[str]:
     """Only `t` holds text. Other elements hold field codes and measures."""
-    marks = named(root, "vanish showingPlcHdr rStyle pStyle framePr")
-    styles = _hidden_styles(archive) if marks else []
-    for mark in marks:
-        owner = mark.getparent().getparent()  # a run, a paragraph or a field
-        if mark.tag.endswith("framePr"):
-            if _attribute(mark, "dropCap") in ("drop", "margin") and owner.getnext() is not None:
-                owner.getnext().tag = "rest-of-paragraph"
-        elif _attribute(mark, "val") in styles or (not mark.tag.endswith("Style") and _is_on(mark)):
-            owner.tag = "hidden"
+    find = partial(root.xpath, namespaces={"w": root.tag[1:].partition("}")[0] or "none"})
+    hidden = find(f"//w:r[{_VANISHES}] | //w:sdt[w:sdtPr/w:showingPlcHdr]")
+    if named(root, "rStyle pStyle") and b"vanish" in (data := _member(archive, "word/styles.xml")):
+        for style in parse(data).xpath(f"w:style[{_VANISHES}]/@w:styleId", **find.keywords):
+            hidden += find(
+                "//*[w:rPr/w:rStyle/@w:val = $id or w:pPr/w:pStyle/@w:val = $id]", id=style
+            )
+    for element in hidden:
+        element.tag = "hidden"
+    for rest in find("//w:framePr[@w:dropCap != 'none']/../../following-sibling::w:p[1]"):
+        rest.tag = "after-drop-cap"  # and so no new paragraph
     apply(_WORD, root)
     parts = named(root, " ".join(["t", *_WORD.characters]))
     return "".join(part.text or "" for part in parts).split(PARAGRAPH_END)
 
 
-def _hidden_styles(archive: ZipFile) -> list[str | None]:
-    name = "word/styles.xml"
-    if name not in archive.namelist() or b"vanish" not in (data := _member(archive, name)):
-        return []
-    marks = filter(_is_on, named(parse(data, name), "vanish"))
-    return [_attribute(mark.getparent().getparent(), "styleId") for mark in marks]
-
-
-def _is_on(switch: Element) -> bool:
-    return _attribute(switch, "val") not in ("0", "false", "off")
-
-
-def _attribute(element: Element, name: str) -> str | None:
-    return next((value for key, value in element.items() if key.endswith(f"}}{name}")), None)
-
-
 def _open_document(root: Element) -> list[str]:
     """A line end in the XML is only a space."""
-    hiding = [e for e in named(root, "text-properties") if _attribute(e, "display") == "none"]
-    styles = {_attribute(properties.getparent(), "name") for properties in hiding}
-    for element in named(root, "span p h") if styles else []:
-        if _attribute(element, "style-name") in styles:
+    for style in root.xpath(_HIDDEN_STYLES):
+        for element in root.xpath("//*[@*[local-name() = 'style-name'] = $name]", name=style):
             element.tag = "hidden"
     apply(_OPEN_DOCUMENT, root)
     return [text.replace("\n", " ") for text in texts(root, named(root, "p h"))]
 
 
 def _member(archive: ZipFile, name: str) -> bytes:
-    with archive.open(name) as member:
-        return member.read(MOST_BYTES)  # even if the archive understates its size
-
-
-def _is_encrypted(archive: ZipFile) -> bool:
-    manifest = "META-INF/manifest.xml"
-    if any(member.flag_bits & 1 for member in archive.infolist()):
-        return True
-    return manifest in archive.namelist() and b"encryption-data" in _member(archive, manifest)
+    """Empty if there is none, and of a bounded size even if the archive understates it."""
+    return archive.open(name).read(MOST_BYTES) if name in archive.namelist() else b""

@@ -42,20 +42,18 @@ class _Line(NamedTuple):
 
 def read(file: InputFile) -> list[str]:
     _refuse_large_streams(file)
-    lines: list[_Line] = []
-    resources, page_count = PDFResourceManager(), 0
+    resources, pages = PDFResourceManager(), []
     device = PDFPageAggregator(resources)
     try:
         with file.on_disk().open("rb") as stream:
             for page in PDFPage.get_pages(stream):
                 PDFPageInterpreter(resources, device).process_page(page)
-                lines += _lines(_boxes(device.get_result()))
-                page_count += 1
+                pages.append(list(_lines(_boxes(device.get_result()))))
     except PDFEncryptionError as error:
         raise InputError(f"{file.name} is encrypted: save it without its password") from error
-    if not lines:
+    if not (lines := [line for page in pages for line in page]):
         raise InputError(f"{file.name} has no text layer: run OCR on it first")
-    counts, seldom = Counter(line.place for line in lines), max(1, page_count // 3)
+    counts, seldom = Counter(line.place for line in lines), max(1, len(pages) // 3)
     body = [line for line in lines if counts[line.place] <= seldom]
     margins = [line for line in lines if counts[line.place] > seldom]
     return tidied(_paragraphs(body) + _paragraphs(margins))
@@ -121,19 +119,14 @@ def _drop_caps(lines: list[Any]) -> dict[Any, Any]:
 def _paragraphs(lines: list[_Line]) -> list[str]:
     blocks = [[line.text] for line in lines[:1]]
     for upper, lower in pairwise(lines):
-        if _goes_on(upper, lower):
+        is_alike = min(upper.size, lower.size) >= _ALIKE * max(upper.size, lower.size)
+        is_full = upper.width >= _ALIKE * lower.width and upper.text.count(" ") > 2
+        # From box to box, only a full line goes on, and only within a sentence.
+        if is_alike and (not lower.is_set_off or (is_full and not ends_sentence(upper.text))):
             blocks[-1].append(lower.text)
         else:
             blocks.append([lower.text])
     return _rejoined([text for block in blocks for text in joined_lines(block, True)])
-
-
-def _goes_on(upper: _Line, lower: _Line) -> bool:
-    """From box to box, only a full line that stops within a sentence does."""
-    if min(upper.size, lower.size) < _ALIKE * max(upper.size, lower.size):
-        return False
-    is_full = upper.width >= _ALIKE * lower.width and upper.text.count(" ") > 2
-    return not lower.is_set_off or (is_full and not ends_sentence(upper.text))
 
 
 def _rejoined(paragraphs: list[str]) -> list[str]:
@@ -141,16 +134,13 @@ def _rejoined(paragraphs: list[str]) -> list[str]:
     found: list[list[str]] = []
     for text in paragraphs:
         recent = found[-_INTERRUPTIONS:] if text[0].islower() else []
-        unfinished = [pieces for pieces in recent if _is_unfinished(pieces[-1])]
-        if unfinished:
-            unfinished[-1].append(text)
+        for pieces in reversed(recent):
+            if pieces[-1].endswith("-") or ("\n" in pieces[-1] and not ends_sentence(pieces[-1])):
+                pieces.append(text)
+                break
         else:
             found.append([text])
     return list(map("\n".join, found))
-
-
-def _is_unfinished(paragraph: str) -> bool:
-    return paragraph.endswith("-") or ("\n" in paragraph and not ends_sentence(paragraph))
 
 
 def _refuse_large_streams(file: InputFile) -> None:

@@ -19,7 +19,7 @@ _CONJUNCTIONS = ("e", "ed", "u", "und", "oder")  # as in "Sport- und Kulturverei
 _COLOUR_CODE = r"\x1b\[[\d;?]*[A-Za-z]"  # of a terminal
 _UNSEEN = re.compile(f"{_COLOUR_CODE}|[\0-\x08\x0e-\x1b\x7f-\x9f\u00ad\u200b\ufeff\ud800-\udfff]")
 _LIGATURE = re.compile("[ﬀ-ﬆ]")
-_HTML = re.compile(
+PAGE_START = re.compile(
     r"\ufeff?\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype\s+html|html|head|body)\b",
     re.IGNORECASE | re.DOTALL,
 )
@@ -33,7 +33,9 @@ def has_tags(text: str) -> bool:
 
 def is_html(text: str) -> bool:
     """A whole page, or a part of one from its first tag to its last."""
-    return bool(_HTML.match(text) or (text.lstrip()[:1] == "<" and _LAST_TAG.search(text[-40:])))
+    return bool(
+        PAGE_START.match(text) or (text.lstrip()[:1] == "<" and _LAST_TAG.search(text[-40:]))
+    )
 
 
 def unwrapped(text: str) -> list[str]:

@@ -38,7 +38,7 @@ _ENTITY = re.compile(rb"&(?!amp;|lt;|gt;|quot;)(\w+);")
 
 
 def read(file: InputFile) -> list[str]:
-    root = parse(_ENTITY.sub(_by_number, whole_bytes(file)), file.name)
+    root = parse(_ENTITY.sub(_by_number, whole_bytes(file)))
     file.note_encoding(root.getroottree().docinfo.encoding)
     kind = etree.QName(root).localname.lower()
     if kind == "html":
@@ -48,7 +48,7 @@ def read(file: InputFile) -> list[str]:
         _as_edited(root)
         inline += f" {_INLINE_IN_TEI}"
     if kind == "tmx":  # each language's sentences follow one another
-        root.extend(sorted(named(root, "tuv"), key=_language))
+        root.extend(sorted(named(root, "tuv"), key=lambda v: v.get(_LANGUAGE) or v.get("lang", "")))
     apply(roles, root)
     for unit in named(root, _SIDE_BY_SIDE):
         is_touched = not unit.tail and getattr(unit.getnext(), "tag", None) == unit.tag
@@ -80,10 +80,6 @@ def _as_edited(root: Element) -> None:
     for mark in named(root, "lb pb cb"):
         if mark.get("break") == "no":
             mark.tail = _JOIN + (mark.tail or "")
-
-
-def _language(variant: Element) -> str:
-    return variant.get(_LANGUAGE) or variant.get("lang", "")
 
 
 def _standing_alone(parent: Element, inline: set[Element]) -> Iterator[Element]:
