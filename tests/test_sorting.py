@@ -309,13 +309,13 @@ def test_passages_cover_their_excerpts_exactly(model, documents):
     assert all(passage.text and 0 <= passage.confidence <= 1 for passage in passages)
 
 
-@pytest.mark.parametrize("name", ["a.docx", "a.jsonl.zst", "a.parquet"])
+@pytest.mark.parametrize("name", ["a.docx", "a.jsonl.zst", "a.parquet", "a.txt"])
 def test_a_source_that_can_no_longer_be_read_keeps_the_corpus(sort, command, name):
     source = save(Path("in", name), [NOTICE])
     save(Path("in/b.txt"), [LETTER])
     sort()
     before = contents("corpus")
-    source.write_bytes(source.read_bytes()[:40])
+    source.write_bytes(b"" if name == "a.txt" else source.read_bytes()[:40])
     for spelling in ("in", Path("in").resolve()):
         with pytest.raises(SystemExit, match=f"{name}.* gave it passages and cannot be read now"):
             command("-i", spelling, "--sort-into", "corpus")

@@ -6,7 +6,7 @@ import signal
 import sys
 from collections.abc import Sequence
 
-from romansh_id.cli import modes, reports
+from romansh_id.cli import modes
 from romansh_id.cli.options import parse
 from romansh_id.errors import InputError, reported
 from romansh_id.formats.input_file import Remarks
@@ -31,7 +31,7 @@ def main(argv: Sequence[str] | None = None) -> None:
             raise
         except InputError as error:
             raise InputError("\nerror: ".join([*remarks.problems.values(), str(error)])) from error
-    for line in [] if args.quiet else [*reports.encodings(remarks), *summary]:
+    for line in [] if args.quiet else [*remarks.about_encodings(), *summary]:
         print(line, file=sys.stderr)
     if problems := remarks.problems.values():
         count = f"Files and lines that could not be read: {len(problems):,}"

@@ -18,7 +18,6 @@ from romansh_id.formats.table import Table
 from romansh_id.identifier import Identifier
 from romansh_id.labels import VARIETIES
 from romansh_id.pipeline.answers import Options
-from romansh_id.pipeline.corpus import Corpus, file_name
 from romansh_id.pipeline.files import each_file, each_passage
 from romansh_id.pipeline.inputs import as_one_table, files_in
 from romansh_id.pipeline.keep import Keep
@@ -52,11 +51,13 @@ def label(args: Namespace, remarks: Remarks) -> list[str]:
 
 def sort(args: Namespace, remarks: Remarks) -> list[str]:
     """Passages, into a corpus. That may lie within an input folder, and is then no input."""
+    from romansh_id.pipeline.corpus import Corpus, file_name  # other modes start sooner without it
+
     with Corpus(args.sort_into, args.keep or VARIETIES) as corpus:
         for path in args.input:
             if not os.path.lexists(path):
                 raise InputError(f"there is no file or folder {path}")
-            if corpus.holds(path):
+            if corpus.holds(Path(os.path.realpath(path))):
                 raise InputError(f"{path} is an input: sort into another folder")
         files = [file for file in _files(args) if not (file.path and corpus.holds(file.path))]
         with progress_bar("passages", is_wanted=not args.quiet) as bar:
@@ -65,7 +66,8 @@ def sort(args: Namespace, remarks: Remarks) -> list[str]:
             )
         if not corpus.words_added and not corpus.words_left_out:
             raise InputError("no text was read, so no corpus was written")
-        written = corpus.save(unread={name for name, _ in remarks.problems})
+        empty = [file.name for file in files if not file.size]  # as a crash leaves them
+        written = corpus.save(unread={*empty, *(name for name, _ in remarks.problems)})
     counts = {file_name(label): count for label, count in written.most_common()}
     counts["repeats"] = corpus.words_added - written.total()
     counts["left out" if args.keep or args.min_confidence else "not Romansh"] = (

@@ -23,7 +23,7 @@ def output_suffix(args: Namespace, table: Table) -> str:
     suffix, are_lines = suffix_of(args.output), table.suffix == ".txt"
     if suffix in _PRINTED_AS and (compression := compression_of(args.output)):
         raise InputError(f"{suffix} files are compressed already: leave out {compression}")
-    is_as_input = are_lines and suffix == table.file.suffix and suffix not in DOCUMENTS
+    is_as_input = are_lines and suffix in map(suffix_of, args.input) and suffix not in DOCUMENTS
     if suffix in ("", ".md", *PLAIN) or is_as_input:
         return ".txt" if are_lines else ".tsv"
     return suffix

@@ -1,11 +1,10 @@
-"""What standard error shows: the progress bar, and the closing summary."""
+"""What standard error shows: the progress bar, and the closing counts."""
 
 import sys
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from romansh_id.formats.input_file import Remarks
 from romansh_id.pipeline import Answered, Watcher
 
 
@@ -37,12 +36,3 @@ class LabelCounts(Counter[str]):
     def report(self) -> list[str]:
         counts = [*self.most_common(), ("total", self.total())]
         return [f"{label:<12}{count:>12,}" for label, count in counts]
-
-
-def encodings(remarks: Remarks) -> Iterator[str]:
-    files = defaultdict(list)
-    for name, encoding in remarks.encodings.items():
-        files[encoding].append(name)
-    for encoding, (first, *others) in files.items():
-        more = f" and {len(others):,} more" if others else ""
-        yield f"Read as {encoding}: {first}{more}. If accents look wrong, use --encoding."

@@ -19,6 +19,7 @@ from romansh_id.formats.workbook import Sheet
 from romansh_id.formats.workbook_copy import WorkbookCopy
 
 _MOST_ROWS, _LONGEST_CELL, _MOST_DIGITS = 1_048_576, 32_767, 15  # Excel's own limits
+_NATIVE = float | datetime.date | datetime.time | datetime.timedelta | None
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _LIKE_AN_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")  # Excel reads _x0020_ as a space
 
@@ -82,7 +83,7 @@ def _storable(value: Any, file: str, line: int) -> Any:
     """As it is if Excel holds it exactly, and else as text."""
     if isinstance(value, int) and abs(value) < 10**_MOST_DIGITS:
         return value
-    if isinstance(value, float | datetime.date | datetime.time | datetime.timedelta | None):
+    if isinstance(value, _NATIVE):
         return str(value) if getattr(value, "tzinfo", None) else value
     text = as_string(value)
     if len(text) > _LONGEST_CELL or _NOT_XML.search(text):

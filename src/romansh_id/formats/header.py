@@ -1,8 +1,8 @@
 """Finding the header below any title, from a table's first rows."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
-from statistics import mode
 from typing import Any
 
 from romansh_id.formats.cells import as_string, same_name
@@ -30,7 +30,8 @@ def _guess(rows: Sequence[Sequence[Any]]) -> int:
     """A title fills at most half of the table's width, or an empty row sets it off from names."""
     widths = [sum(bool(as_string(cell).strip()) for cell in row) for row in rows]
     wide = [at for at, width in enumerate(widths) if width > 1]
-    usual = mode(filter(None, widths[wide[0] :])) if len(wide) > 1 else 1
+    below_titles = widths[wide[0] :] if len(wide) > 1 else [1]  # one wide row makes no table
+    [(usual, _)] = Counter(filter(None, below_titles)).most_common(1)
     filled = [at for at, width in enumerate(widths[:_HEADER_WITHIN]) if 2 * width > usual]
     if len(filled) > 2 and 0 in widths[filled[0] : filled[1]]:
         cells = map(as_string, rows[filled[1]])

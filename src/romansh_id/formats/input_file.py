@@ -6,6 +6,7 @@ import os
 import sys
 import tempfile
 import weakref
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
@@ -56,15 +57,24 @@ class Reading:
 class Remarks:
     """What could not be read, and what was not UTF-8."""
 
+    is_strict: bool = False  # a broken line is an error
     problems: dict[tuple[str, int], str] = field(default_factory=dict)  # by file and line, or 0
     encodings: dict[str, str] = field(default_factory=dict)  # by file
+
+    def about_encodings(self) -> Iterator[str]:
+        files = defaultdict(list)
+        for name, encoding in self.encodings.items():
+            files[encoding].append(name)
+        for encoding, (first, *others) in files.items():
+            more = f" and {len(others):,} more" if others else ""
+            yield f"Read as {encoding}: {first}{more}. If accents look wrong, use --encoding."
 
 
 @dataclass
 class InputFile:
     path: Path | None  # None is standard input
     reading: Reading = Reading()
-    remarks: Remarks = field(default_factory=Remarks)
+    remarks: Remarks = field(default_factory=lambda: Remarks(is_strict=True))
     progress = 0.0  # the share that has been read, and 0 if that is unknown
 
     def __post_init__(self) -> None:
@@ -113,7 +123,10 @@ class InputFile:
             self.remarks.encodings[self.name] = name
 
     def skip_line(self, line: int, fault: str) -> None:
-        self.remarks.problems.setdefault((self.name, line), f"{self.name}, line {line} {fault}")
+        problem = f"{self.name}, line {line} {fault}"
+        if self.remarks.is_strict:
+            raise InputError(problem)
+        self.remarks.problems.setdefault((self.name, line), problem)
         if all((self.name, line - back) in self.remarks.problems for back in range(_MOST_BROKEN)):
             raise InputError(f"{self.name} has {_MOST_BROKEN} broken lines in a row")
 

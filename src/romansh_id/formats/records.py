@@ -1,9 +1,9 @@
 """Named columns of a table, row by row, for files whose every row must be understood."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from romansh_id.errors import InputError
 from romansh_id.formats import open_table
 from romansh_id.formats.cells import as_string
 from romansh_id.formats.input_file import InputFile, Reading
@@ -23,5 +23,5 @@ def records(
             cells = [as_string(cell).strip() for cell in row]
             if any(cells):
                 yield f"{path.name}, line {line}", cells
-    if problems := table.file.remarks.problems:
-        raise InputError(problems[min(problems)])
+    for remark in table.file.remarks.about_encodings():
+        print(remark, file=sys.stderr)

@@ -86,7 +86,9 @@ class Table:
         """Without a header, columns go by their numbers, and a lone one holds the texts."""
         self.header_row, self.columns = header_row, list(map(as_string, header))
         if header_row:
-            self.hint += f" (in row {header_row}: name another with --header-row, or 0 for none)"
+            self.hint += (
+                f" (in row {header_row}: if that is no header, put one first or use --header-row)"
+            )
         elif len(header) == 1:
             self.columns = [self.file.reading.text_names[0]]
         else:

@@ -25,7 +25,9 @@ _BLOCK_TAG = re.compile(
 )
 _OTHER_BLOCKS = "body, nav, nav a, pre, textarea, title"
 # XHTML may close these at once. An HTML parser would take the rest of the page for their content.
-_SELF_CLOSED = re.compile(r"<(?:(?:no)?script|style|title|iframe|textarea|video|audio)\b[^<>]*/>")
+_SELF_CLOSED = re.compile(
+    r"<(?:(?:no)?script|style|title|iframe|textarea|video|audio|canvas)\b[^<>]*/>"
+)
 _CHARACTER_DATA = re.compile(r"<!\[CDATA\[((?:(?!<!\[CDATA).)*?)\]\]>", re.DOTALL)
 
 
