@@ -110,7 +110,7 @@ def test_a_sheet_in_any_layout_reads_back(tmp_path_factory, table, title, left):
         ("Nr;Frasa\nn/a;Allegra\n2;Bun di\n3;Adia", ["Nr", "Frasa"]),
         ("Nr;Frasa\n;Allegra\n2;Bun di\n3;Adia", ["Nr", "Frasa"]),
         ("Nr;Frasa\nvar 1;Co vai?\n2;Bun di\n3;Adia", ["Nr", "Frasa"]),
-        ("# Export\n# dals 3 da mars\nNr;Frasa\n1;Allegra\n2;Bun di", ["Nr", "Frasa"]),
+        ("# Export\n# dals 3 da mars\nFrasa\nAllegra\nBun di", ["Frasa"]),
         ("Numer;Titel;\nB-1;Canzuns veglias;Vrin\nB-2;Praulas;Vrin", ["Numer", "Titel", ""]),
         ("Clav,Frasa\nnum_app,Allegra\n401,Scumandau\n402,Errur\n403,Na", ["Clav", "Frasa"]),
         (

@@ -60,19 +60,16 @@ def sort(args: Namespace, remarks: Remarks) -> list[str]:
             if corpus.holds(Path(os.path.realpath(path))):
                 raise InputError(f"{path} is an input: sort into another folder")
         files = [file for file in _files(args) if not (file.path and corpus.holds(file.path))]
+        passages = each_passage(files, _options(args), remarks)
         with progress_bar("passages", is_wanted=not args.quiet) as bar:
-            pipeline.run(
-                each_passage(files, _options(args), remarks), [bar], corpus.add_kept, remarks
-            )
+            pipeline.run(passages, [bar], corpus.add_kept, remarks)
         if not corpus.words_added and not corpus.words_left_out:
             raise InputError("no text was read, so no corpus was written")
         empty = [file.name for file in files if not file.size]  # as a crash leaves them
         written = corpus.save(unread={*empty, *(name for name, _ in remarks.problems)})
     counts = {file_name(label): count for label, count in written.most_common()}
-    counts["repeats"] = corpus.words_added - written.total()
-    counts["left out" if args.keep or args.min_confidence else "not Romansh"] = (
-        corpus.words_left_out
-    )
+    rest = "left out" if args.keep or args.min_confidence else "not Romansh"
+    counts |= {"repeats": corpus.words_added - written.total(), rest: corpus.words_left_out}
     return [f"{name:<18}{count:>12,} words" for name, count in counts.items()]
 
 

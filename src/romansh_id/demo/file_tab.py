@@ -75,9 +75,8 @@ def _label(path: Path, menus: Menus) -> Html:
 def _about(table: Table, written_as: str) -> str:
     if written_as == ".txt":
         return "Each line now begins with its label and its confidence."
-    below = (
-        f' below the header "{table.columns[table.text_column][:60]}"' if table.header_row else ""
-    )
+    header = table.columns[table.text_column][:60]
+    below = f' below the header "{header}"' if table.header_row else ""
     return f"Each row{below} has a label and a confidence."
 
 
@@ -85,7 +84,9 @@ def _remarked(remarks: Remarks) -> list[str]:
     advice = 'If its accents look wrong, choose another in the menu "Encoding".'
     texts = [f"The file was read as {name}. {advice}" for name in remarks.encodings.values()]
     if problems := list(remarks.problems.values()):
-        texts.append(f"Broken lines left out: {len(problems):,}. The first: {problems[0]}")
+        texts.append(
+            f"Broken lines that could not be read: {len(problems):,}. The first: {problems[0]}"
+        )
     return texts
 
 

@@ -28,7 +28,7 @@ def names_the_texts(row: Sequence[Any], reading: Reading) -> bool:
 
 def _guess(rows: Sequence[Sequence[Any]]) -> int:
     """A title fills at most half of the table's width, or an empty row sets it off from names."""
-    widths = [sum(bool(as_string(cell).strip()) for cell in row) for row in rows]
+    widths = list(map(_width, rows))
     wide = [at for at, width in enumerate(widths) if width > 1]
     below_titles = widths[wide[0] :] if len(wide) > 1 else [1]  # one wide row makes no table
     [(usual, _)] = Counter(filter(None, below_titles)).most_common(1)
@@ -38,3 +38,9 @@ def _guess(rows: Sequence[Sequence[Any]]) -> int:
         if not any(map(_NUMBER_OR_SENTENCE.fullmatch, cells)):
             return filled[1]
     return filled[0] if filled else 0
+
+
+def _width(row: Sequence[Any]) -> int:
+    """A comment, or the fence of a table that was copied from Markdown, is as good as empty."""
+    cells = [cell for cell in map(as_string, row) if cell.strip()]
+    return 0 if len(cells) == 1 and cells[0].startswith(("# ", "```")) else len(cells)

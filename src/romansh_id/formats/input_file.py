@@ -89,7 +89,7 @@ class InputFile:
     def start(self) -> bytes:
         """Looking at the first bytes takes nothing from `blocks`, even in a pipe."""
         if not self.is_pipe:
-            return next(self._read(), b"")[:8192]
+            return next(self._read(), b"")[:2000]
         self._rest_of_pipe = self._read()
         return next(self._rest_of_pipe, b"")
 

@@ -86,9 +86,7 @@ class Table:
         """Without a header, columns go by their numbers, and a lone one holds the texts."""
         self.header_row, self.columns = header_row, list(map(as_string, header))
         if header_row:
-            self.hint += (
-                f" (in row {header_row}: if that is no header, put one first or use --header-row)"
-            )
+            self.hint += f" (in row {header_row}: put the header first, or give its --header-row)"
         elif len(header) == 1:
             self.columns = [self.file.reading.text_names[0]]
         else:

@@ -22,7 +22,7 @@ PARALLEL_FROM = 2 * JOB_BYTES
 _FILE_BYTES = 2000  # opening a file takes as long as sorting this much
 
 Job = list[InputFile | list[Excerpt]]  # files for the worker to read, and pieces of large ones
-Work = Callable[[Identifier, Options, Job, Remarks], Iterator[Answered]]
+Work = Callable[[Identifier, Options, Job], Iterator[Answered]]
 
 
 def each_file(files: Sequence[InputFile], options: Options, remarks: Remarks) -> Units:
@@ -35,27 +35,19 @@ def each_passage(files: Sequence[InputFile], options: Options, remarks: Remarks)
     return _answered(_passages, files, options, remarks)
 
 
-def _whole_files(
-    model: Identifier, options: Options, job: Any, remarks: Remarks
-) -> Iterator[Answered]:
-    for file in (replace(file, remarks=remarks) for file in job):
+def _whole_files(model: Identifier, options: Options, job: Any) -> Iterator[Answered]:
+    for file in job:
         with file.excused():
             texts = [text_of(file)]
             answers = answer_columns(*score(model, options, texts), options)
             yield Answered(Rows(file.name, [1], [[as_utf8(file.name)]]), texts, answers)
 
 
-def _passages(
-    model: Identifier, options: Options, job: Job, remarks: Remarks
-) -> Iterator[Answered]:
+def _passages(model: Identifier, options: Options, job: Job) -> Iterator[Answered]:
     excerpts = []
     for item in job:
-        if isinstance(item, list):
-            excerpts += item
-            continue
-        with (file := replace(item, remarks=remarks)).excused():
-            for found in excerpts_of(file, options.context):
-                excerpts += found
+        for found in [item] if isinstance(item, list) else _read(item, options):
+            excerpts += found
     if passages := passages_of(excerpts, model, options):
         numbers, texts, labels, confidences = map(list, zip(*passages, strict=True))
         rows = Rows("", numbers, [[excerpts[number].source for number in numbers]])
@@ -78,11 +70,15 @@ def _answered(work: Work, files: Sequence[InputFile], options: Options, remarks:
             yield from (answered._replace(progress=progress) for answered in batches)
 
 
-def _done(
-    work: Work, model: Identifier, options: Options, job: Job
-) -> tuple[list[Answered], Remarks]:
+def _done(work: Work, model: Identifier, options: Options, job: Job) -> tuple[Any, Remarks]:
     remarks = Remarks()
-    return list(work(model, options, job, remarks)), remarks
+    job = [item if isinstance(item, list) else replace(item, remarks=remarks) for item in job]
+    return list(work(model, options, job)), remarks
+
+
+def _read(file: InputFile, options: Options) -> Iterator[list[Excerpt]]:
+    with file.excused():
+        yield from excerpts_of(file, options.context)
 
 
 def _jobs(files: Sequence[InputFile], options: Options, remarks: Remarks, may_cut: bool) -> Jobs:
@@ -95,13 +91,13 @@ def _jobs(files: Sequence[InputFile], options: Options, remarks: Remarks, may_cu
             job.append(file)
             job_bytes += (file.size + _FILE_BYTES) / (4 if is_document else 1)  # most is no text
         else:
-            with (file := replace(file, remarks=remarks)).excused():
-                for excerpts in excerpts_of(file, options.context):
-                    job.append(excerpts)
-                    job_bytes += sum(len(one.content) + len(one.source) for one in excerpts)
-                    if job_bytes >= 2 * JOB_BYTES:  # not sooner, as a cut costs context
-                        yield done + file.progress * file.size, job
-                        job, job_bytes = [], 0
+            file = replace(file, remarks=remarks)
+            for excerpts in _read(file, options):
+                job.append(excerpts)
+                job_bytes += sum(len(one.content) + len(one.source) for one in excerpts)
+                if job_bytes >= 2 * JOB_BYTES:  # not sooner, as a cut costs context
+                    yield done + file.progress * file.size, job
+                    job, job_bytes = [], 0
         done += file.size + _FILE_BYTES
         if job_bytes >= JOB_BYTES:
             yield done, job

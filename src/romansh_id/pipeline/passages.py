@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import compress, groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -58,28 +58,29 @@ def passages_of(excerpts: Sequence[Excerpt], model: Identifier, options: Options
     return passages
 
 
-def _verdicts(
-    alone: Predictions, documents: list[str], keep: Keep
-) -> tuple[list[str], list[float]]:
-    """A passage whose variety stays open is kept if all that it may be in are."""
+def _verdicts(alone: Predictions, documents: list[str], keep: Keep) -> tuple[list[str], list[Any]]:
+    """Labels and confidences. A passage of open variety is kept if all that it may be in are."""
     (weighed,) = in_context([(alone, documents)])
+    decided = _guarded(keep.decided(weighed), alone, documents, keep)
     wanted, labels = set(keep.labels or VARIETIES), []
-    for label, candidates, may_be_romansh in zip(
-        keep.decided(weighed), weighed.candidates, _guard(alone, documents, keep), strict=True
-    ):
+    for label, candidates in zip(decided, weighed.candidates, strict=True):
         possible = {label, *candidates}.intersection(VARIETIES) if label in VARIETIES else {label}
-        is_kept = possible <= wanted and (may_be_romansh or label not in VARIETIES)
-        labels.append(LEFT_OUT if not is_kept else label if len(possible) == 1 else OPEN)
+        if possible <= wanted:
+            labels.append(label if len(possible) == 1 else OPEN)
+        else:
+            labels.append(LEFT_OUT)
     is_open = [label == OPEN for label in labels]
     confidences = np.where(is_open, weighed.romansh_probabilities, weighed.confidences)
     return labels, confidences.round(4).tolist()
 
 
-def _guard(alone: Predictions, documents: list[str], keep: Keep) -> list[bool]:
+def _guarded(labels: list[str], alone: Predictions, documents: list[str], keep: Keep) -> list[str]:
     """Context may make a piece sure that looks Romansh, in a document that has sure Romansh.
 
     Left to itself, it would also take in "Impressum" from the menu of a Romansh page.
     """
-    looks_romansh = np.isin(alone.labels, VARIETIES)
-    with_romansh = set(compress(documents, looks_romansh & keep.is_sure(alone)))
-    return np.logical_and(looks_romansh, [one in with_romansh for one in documents]).tolist()
+    with_romansh = set(compress(documents, (own in VARIETIES for own in keep.decided(alone))))
+    return [
+        label if label not in VARIETIES or (own in VARIETIES and one in with_romansh) else LEFT_OUT
+        for label, own, one in zip(labels, alone.labels, documents, strict=True)
+    ]
