@@ -260,6 +260,7 @@ def test_a_big_file_comes_out_in_order(command, tmp_path, monkeypatch):
         ("in.csv", b"id;body\n1;a\n", "Columns found: 'id', 'body'"),
         ("in.csv", b"", "Columns found: none"),
         ("in.csv", b"text,text\na,b\n", "2 columns named"),
+        ("in.csv", b"id,text\n" + b'1,a\nb","c\n' * 200, "open quotes in too many lines"),
         ("in.csv", b"id,text\n2,a,b\n", "line 2 has 3 cells"),
         ("in.txt", "text".encode("utf-16-le"), "utf-16-le"),
         ("in.jsonl", b'{"text": "a"}\n' + b"a\n" * 500, "100 broken lines in a row"),

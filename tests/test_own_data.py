@@ -94,7 +94,7 @@ def test_training_rows_of_the_edition_are_no_test_set_for_its_model(copy, tmp_pa
         evaluate(copy)
 
 
-@pytest.mark.parametrize(("owner", "step"), [(shutil, "copyfile"), (Path, "replace")])
+@pytest.mark.parametrize(("owner", "step"), [(shutil, "copymode"), (Path, "replace")])
 @pytest.mark.parametrize("file", ["weights.npz", "config.json"])
 def test_ctrl_c_while_a_model_is_put_in_place_leaves_one_that_loads(
     copy, monkeypatch, owner, step, file

@@ -8,6 +8,7 @@ from itertools import chain, islice, tee
 from typing import Any
 
 from romansh_id.engine.inputs import BATCH_CHARACTERS, LONGEST_TEXT
+from romansh_id.errors import InputError
 from romansh_id.formats.cells import as_fields, as_string
 from romansh_id.formats.decoding import whole_lines
 from romansh_id.formats.input_file import InputFile
@@ -15,6 +16,7 @@ from romansh_id.formats.separator import EXCELS_HINT, ONE_COLUMN, find_layout
 from romansh_id.formats.table import Batches, Output, Rows, Table
 
 _SAMPLE_LINES = 1000
+_MOST_READINGS = 10  # of each line, as all that an open quote swallowed is read again
 _NO_ROW = ("", "```")  # the second ends a table that was copied from Markdown
 _NO_TITLE = re.compile(rf"```.*|{EXCELS_HINT.pattern}")
 _FORMULA = re.compile(r"\s*[=+\-@]")
@@ -94,7 +96,7 @@ class Delimited(Table):
         """Each record's first line, cells and text. A line with broken quotes comes out empty."""
         quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
         dialect: Any = {"delimiter": self.separator, "skipinitialspace": self._layout.is_spaced}
-        unread, number = self._lines(), 1
+        unread, number, read_again = self._lines(), 1, 0
         while True:
             lines, unread = tee(unread)
             reader, start = csv.reader(lines, quoting=quoting, strict=True, **dialect), number
@@ -107,6 +109,9 @@ class Delimited(Table):
                     number = following
                 return
             except csv.Error as error:
+                reached = start + reader.line_num
+                if (read_again := read_again + reached - number) > _MOST_READINGS * reached:
+                    raise InputError(f"{self.name} has open quotes in too many lines") from error
                 on_broken(number, f"is broken ({error}): check its quotes")
                 yield number, [], ""
                 next(unread)

@@ -21,10 +21,12 @@ def replacing(path: Path) -> Iterator[Path]:
 @contextmanager
 def replacing_together(paths: Iterable[Path]) -> Iterator[dict[Path, Path]]:
     """Yield a draft for each path. All take their places, in this order, or none does."""
-    drafts = {}
+    drafts = {path: _draft_of(path) for path in paths}
     try:
-        for path in paths:
-            drafts[path] = _draft_of(path)
+        for path, draft in drafts.items():
+            draft.touch()
+            if path.exists():  # nobody may read the draft who may not read the file
+                shutil.copymode(path, draft)
         yield drafts
         try:
             _rename(drafts)
@@ -37,16 +39,12 @@ def replacing_together(paths: Iterable[Path]) -> Iterator[dict[Path, Path]]:
 
 
 def _draft_of(path: Path) -> Path:
-    """An empty, hidden file beside the real one, which nobody may read who may not read that."""
+    """Beside the real file, so that it is on the same disk and inherits the same permissions."""
     real = Path(os.path.realpath(path))
     if real.is_symlink():
         raise OSError(f"{path} is a loop of links")
     real.parent.mkdir(parents=True, exist_ok=True)
-    draft = real.with_name(f".{os.urandom(4).hex()}.{real.name}")
-    draft.touch()
-    if real.exists():
-        shutil.copymode(real, draft)
-    return draft
+    return real.with_name(f".{os.urandom(4).hex()}.{real.name}")
 
 
 def _rename(drafts: Mapping[Path, Path]) -> None:

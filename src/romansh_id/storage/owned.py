@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Collection, Iterable, Mapping
+import shutil
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -38,9 +39,9 @@ class OwnedFolder:
     def of_model(cls, path: Path) -> Self:
         """A model lists its files in its config, and the result of training adds its own."""
         names: list[str] = []
-        if stored := _json_object(path / "config.json").get("sha256"):
+        if stored := _part(path / "config.json", "sha256", "format"):
             names += ["config.json", "learned.npy", *stored]
-        if scores := _json_object(path / "evaluation.json").get("scores"):
+        if scores := _part(path / "evaluation.json", "scores", "format"):
             names += ["evaluation.json", "README.md", *(f"confusion-{test}.png" for test in scores)]
         return cls(path, {name for name in names if _is_within(name) and (path / name).is_file()})
 
@@ -56,15 +57,20 @@ class OwnedFolder:
                     "since: move it away, or choose another folder"
                 )
 
-    def replace(self, contents: Mapping[str, Iterable[bytes]]) -> None:
-        """Write these files, each given in pieces, and remove our others: all or nothing."""
+    def replace(self, contents: Mapping[str, Iterable[bytes]], copies: Sequence[Path] = ()) -> None:
+        """Write these files, each given in pieces, and remove our others: all or nothing.
+
+        `copies` lie elsewhere, and get the content of the file of their name at the same moment.
+        """
         self.check([])
-        with replacing_together(self.path / name for name in contents) as drafts:
+        with replacing_together([*(self.path / name for name in contents), *copies]) as drafts:
             for name, pieces in contents.items():
                 with drafts[self.path / name].open("wb") as file:
                     file.writelines(pieces)
                     file.flush()
                     os.fsync(file.fileno())  # so that moving it in takes no time
+            for path in copies:
+                shutil.copyfile(drafts[self.path / path.name], drafts[path])
             new = {name: [sha256_of(drafts[self.path / name])] for name in contents}
             self.check(name for name in new if [_checksum(self.path / name)] != new[name])
             # The old files stay listed, in case this run is killed before it has replaced them.
@@ -90,7 +96,7 @@ class OwnedFolder:
 
 def _record(folder: Path) -> dict[str, dict[str, list[str]]]:
     written = {}
-    if page := _json_object(folder / _PAGE_RECORD).get("romansh-id"):
+    if page := _part(folder / _PAGE_RECORD, "romansh-id"):
         written["page"] = {name: [checksum] for name, checksum in page.items()}
         written["page"][_PAGE_RECORD] = [_checksum(folder / _PAGE_RECORD)]
     if (folder / RECORD).exists():
@@ -114,9 +120,10 @@ def _checksum(path: Path) -> str:
     return sha256_of(path) if path.is_file() else ""
 
 
-def _json_object(path: Path) -> dict[str, Any]:
-    """Empty for a file that is missing, or that is someone else's and no such JSON."""
+def _part(path: Path, key: str, *other_keys: str) -> dict[str, Any]:
+    """An object in a JSON file. It is empty if the file is missing, or has not the keys of ours."""
     try:
-        return dict(json.loads(path.read_bytes()))
-    except (OSError, ValueError, TypeError):
+        document = json.loads(path.read_bytes())
+        return dict(document[key]) if all(other in document for other in other_keys) else {}
+    except (OSError, ValueError, KeyError, TypeError):
         return {}

@@ -36,7 +36,7 @@ from romansh_id.kit.release import manual, plots
 from romansh_id.kit.release.cards import model_card
 from romansh_id.kit.training import paper, released, sklearn_export
 from romansh_id.kit.training.recipe import Recipe
-from romansh_id.storage.atomic import replacing_together, write_json, write_text
+from romansh_id.storage.atomic import write_json, write_text
 from romansh_id.storage.owned import OwnedFolder
 
 RECIPES = {"released": RELEASED, "paper": "paper-svm"}  # with the name of the system that results
@@ -170,7 +170,4 @@ def _install(draft: Path, folder: Path, embedded: Path | None) -> None:
     """Put the finished files in place of an earlier model's, and remove the rest of those."""
     contents = {path.name: [path.read_bytes()] for path in draft.iterdir()}
     copies = [embedded / name for name in (WEIGHTS, CONFIG)] if embedded else []
-    with replacing_together(copies) as drafts:
-        for path in copies:
-            drafts[path].write_bytes((draft / path.name).read_bytes())
-        OwnedFolder.of_model(folder).replace(contents)
+    OwnedFolder.of_model(folder).replace(contents, copies)
