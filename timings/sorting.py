@@ -113,12 +113,13 @@ def shares_of_time(folder: Path, scratch: Path) -> pd.DataFrame:
             reading.append(middle - start)
             whole.append(time.process_time() - middle)
         rest = min(whole) - min(reading)
+        shows_rest = suffix != "pdf"  # there, it is lost in the noise of the reading
         rows.append(
             {
                 "Format": name,
                 "Reading, ms a file": f"{1000 * min(reading) / len(paths):.2f}",
-                "All the rest": f"{1000 * rest / len(paths):.2f}",
-                "Rest / reading": f"{rest / min(reading):.2f}",
+                "All the rest": f"{1000 * rest / len(paths):.2f}" if shows_rest else "",
+                "Rest / reading": f"{rest / min(reading):.2f}" if shows_rest else "",
             }
         )
     return pd.DataFrame(rows)

@@ -27,7 +27,7 @@ def compression_of(path: Path) -> str:
 
 def suffix_of(path: Path) -> str:
     """The extension that names the format: `.csv` for `Texts.CSV.gz`."""
-    return Path(path.name.lower().removesuffix(compression_of(path))).suffix
+    return (path.with_suffix("") if compression_of(path) else path).suffix.lower()
 
 
 def packed(stream: IO[bytes], compression: str, mode: Any) -> Any:
@@ -79,7 +79,8 @@ class InputFile:
 
     def __post_init__(self) -> None:
         self.name = str(self.path or "standard input")
-        self.suffix, self.compression = suffix_of(Path(self.name)), compression_of(Path(self.name))
+        self.suffix = suffix_of(self.path) if self.path else ""
+        self.compression = compression_of(self.path) if self.path else ""
         # A pipe can be read once only. Reading a file that is missing or shut will say so.
         self.is_pipe = not (self.path and os.path.isfile(self.path))  # noqa: PTH113
         unknown = 0 if self.reading.in_folder else math.inf

@@ -49,7 +49,7 @@ class Table:
 
     def batches(self) -> Iterator[Rows]:
         """The rows from the top."""
-        raise InputError(f"{self.name} has no rows{self.hint}")
+        raise InputError(f"{self.name} gave no rows{self.hint}")
 
     def other_sheets(self) -> Iterable[tuple[str, bool, list[list[Any]]]]:
         """Of each in its workbook: the title, whether it is visible, and the rows."""

@@ -31,9 +31,8 @@ class OwnedFolder:
     def recorded(cls, path: Path, kind: str) -> Self:
         """A corpus or a page. A file that was changed after we wrote it is no longer ours."""
         written = _record(path).get(kind, {})
-        return cls(
-            path, {name for name in written if _checksum(path / name) in written[name]}, kind
-        )
+        unchanged = {name for name in written if _checksum(path / name) in written[name]}
+        return cls(path, unchanged, kind)
 
     @classmethod
     def of_model(cls, path: Path) -> Self:

@@ -23,7 +23,8 @@ _BLOCK_TAG = re.compile(
     |option|p|section|select|summary|table|t[dhr])(?=[\s/>])""",
     re.IGNORECASE | re.VERBOSE,
 )
-_OTHER_BLOCKS = "body, nav, nav a, pre, textarea, title"
+_BLOCK_END = 2 * PARAGRAPH_END
+_OTHER_BLOCKS = "nav, nav a, pre, textarea, title"
 # XHTML may close these at once. An HTML parser would take the rest of the page for their content.
 _SELF_CLOSED = re.compile(
     r"<(?:(?:no)?script|style|title|iframe|textarea|video|audio|canvas)\b[^<>]*/>"
@@ -45,7 +46,7 @@ def read(file: InputFile) -> list[str]:
 
 def paragraphs_of_html(markup: str) -> list[str]:
     found: list[str] = []
-    for block in visible_text(markup).split(PARAGRAPH_END):
+    for block in filter(str.strip, visible_text(markup).split(_BLOCK_END)):
         found += joined_lines(block.split(LINE_BREAK)) if LINE_BREAK in block else [block]
     return tidied(found)
 
@@ -53,11 +54,12 @@ def paragraphs_of_html(markup: str) -> list[str]:
 def visible_text(markup: str) -> str:
     """With a LINE_BREAK for each <br>, and an empty paragraph between two blocks."""
     markup = _CHARACTER_DATA.sub(lambda section: escape(section[1]), _SELF_CLOSED.sub("", markup))
-    page = LexborHTMLParser(_BLOCK_TAG.sub("<embed", markup))
+    page = LexborHTMLParser(_BLOCK_TAG.sub(f"{_BLOCK_END}<embed", markup))
     for node in reversed(page.css(_NO_TEXT)):  # inner ones first
         node.decompose()
     for node in page.css(_OTHER_BLOCKS):
-        node.insert_before(2 * PARAGRAPH_END)
-    for node in page.css(f"embed, br, {_OTHER_BLOCKS}"):
-        node.insert_after(LINE_BREAK if node.tag == "br" else 2 * PARAGRAPH_END)
+        node.insert_before(_BLOCK_END)
+        node.insert_after(_BLOCK_END)
+    for node in page.css("br"):
+        node.insert_after(LINE_BREAK)
     return page.text()

@@ -51,9 +51,18 @@ def read(file: InputFile) -> list[str]:
 
 def _word(root: Element, archive: ZipFile) -> list[str]:
     """Only `t` holds text. Other elements hold field codes and measures."""
+    if named(root, "vanish showingPlcHdr rStyle pStyle framePr"):
+        _as_shown(root, archive)
+    apply(_WORD, root)
+    parts = named(root, " ".join(["t", *_WORD.characters]))
+    return "".join(part.text or "" for part in parts).split(PARAGRAPH_END)
+
+
+def _as_shown(root: Element, archive: ZipFile) -> None:
+    """Mark what is hidden, by itself or by its style, and join a drop cap to its paragraph."""
     find = partial(root.xpath, namespaces={"w": root.tag[1:].partition("}")[0] or "none"})
     hidden = find(f"//w:r[{_VANISHES}] | //w:sdt[w:sdtPr/w:showingPlcHdr]")
-    if named(root, "rStyle pStyle") and b"vanish" in (data := _member(archive, "word/styles.xml")):
+    if b"vanish" in (data := _member(archive, "word/styles.xml")):
         for style in parse(data).xpath(f"w:style[{_VANISHES}]/@w:styleId", **find.keywords):
             hidden += find(
                 "//*[w:rPr/w:rStyle/@w:val = $id or w:pPr/w:pStyle/@w:val = $id]", id=style
@@ -62,9 +71,6 @@ def _word(root: Element, archive: ZipFile) -> list[str]:
         element.tag = "hidden"
     for rest in find("//w:framePr[@w:dropCap != 'none']/../../following-sibling::w:p[1]"):
         rest.tag = "after-drop-cap"  # and so no new paragraph
-    apply(_WORD, root)
-    parts = named(root, " ".join(["t", *_WORD.characters]))
-    return "".join(part.text or "" for part in parts).split(PARAGRAPH_END)
 
 
 def _open_document(root: Element) -> list[str]:
