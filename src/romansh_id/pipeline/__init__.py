@@ -1,0 +1,40 @@
+"""The one way through for every file: inputs, cut into units, answered, kept, and written."""
+
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing
+from typing import Any, NamedTuple
+
+from romansh_id.errors import InputError
+from romansh_id.formats.input_file import Remarks
+from romansh_id.formats.table import Rows
+
+Columns = dict[str, list[Any]]
+
+
+class Answered(NamedTuple):
+    rows: Rows
+    texts: Sequence[str]
+    answers: Columns  # those that the options ask for, and `kept`
+    progress: float = 0.0  # the share of the inputs that is done, and 0 if that is unknown
+
+
+Units = Generator[Answered, None, None]  # from `each_row`, `each_file` or `each_passage`
+Watcher = Callable[[Answered], object]
+Destination = Callable[[Iterable[Answered]], object]  # a table or a corpus
+
+
+def run(units: Units, watchers: list[Watcher], destination: Destination, remarks: Remarks) -> None:
+    """The watchers see each batch on its way."""
+
+    def watched() -> Iterator[Answered]:
+        is_empty = True
+        for answered in units:
+            is_empty = is_empty and not answered.texts
+            for watcher in watchers:
+                watcher(answered)
+            yield answered
+        if is_empty and remarks.problems:
+            raise InputError("nothing could be read")
+
+    with closing(units):  # which ends the workers
+        destination(watched())
