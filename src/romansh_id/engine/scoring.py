@@ -27,7 +27,7 @@ class Setup(NamedTuple):
 
     entries: Array
     ordinary: Array
-    index: Index
+    stored: Index
     tables: Tables
     choice: Choice
     costs: Array
@@ -57,10 +57,10 @@ def _score(
         unusual = find_unusual(codes, setup.ordinary)
         if len(unusual):
             return unusual, None
-    words = split(codes, lengths, setup.entries, setup.index)
-    numbers, rows = look_up(words.keys, setup.index, setup.tables.rows)
-    score_unknown_words(codes, setup.entries, words, setup.index, setup.tables, numbers, rows)
-    add_greetings(words, setup.index, setup.tables.rows, rows)
+    words = split(codes, lengths, setup.entries, setup.stored)
+    numbers, rows = look_up(words.keys, setup.stored, setup.tables.rows)
+    score_unknown_words(codes, setup.entries, words, setup.stored, setup.tables, numbers, rows)
+    add_greetings(words, setup.stored, setup.tables.rows, rows)
     weigh_by_role(words, rows, setup.choice.intercept[-1], setup.name_weight)
     parts = find_parts(words, rows, setup.choice, setup.costs)
     probabilities = weigh_parts(parts, setup.choice.intercept, setup.temperatures)
@@ -103,7 +103,7 @@ class Scorer:
         return Setup(
             entries=ENTRIES,
             ordinary=ORDINARY,
-            index=self._index,
+            stored=self._index,
             tables=Tables(weights.rows, families, weights.groups, weights.letter_damping),
             choice=Choice(
                 np.where(allowed, weights.intercept, RULED_OUT), may_be_part, is_of_varieties

@@ -1,7 +1,7 @@
 """An answer for each passage: a paragraph, or as much of one as is in one variety."""
 
 from collections.abc import Sequence
-from itertools import compress, groupby
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -61,9 +61,8 @@ def passages_of(excerpts: Sequence[Excerpt], model: Identifier, options: Options
 def _verdicts(alone: Predictions, documents: list[str], keep: Keep) -> tuple[list[str], list[Any]]:
     """Labels and confidences. A passage of open variety is kept if all that it may be in are."""
     (weighed,) = in_context([(alone, documents)])
-    decided = _guarded(keep.decided(weighed), alone, documents, keep)
     wanted, labels = set(keep.labels or VARIETIES), []
-    for label, candidates in zip(decided, weighed.candidates, strict=True):
+    for label, candidates in zip(keep.decided(weighed), weighed.candidates, strict=True):
         possible = {label, *candidates}.intersection(VARIETIES) if label in VARIETIES else {label}
         if possible <= wanted:
             labels.append(label if len(possible) == 1 else OPEN)
@@ -72,15 +71,3 @@ def _verdicts(alone: Predictions, documents: list[str], keep: Keep) -> tuple[lis
     is_open = [label == OPEN for label in labels]
     confidences = np.where(is_open, weighed.romansh_probabilities, weighed.confidences)
     return labels, confidences.round(4).tolist()
-
-
-def _guarded(labels: list[str], alone: Predictions, documents: list[str], keep: Keep) -> list[str]:
-    """Context may make a piece sure that looks Romansh, in a document that has sure Romansh.
-
-    Left to itself, it would also take in "Impressum" from the menu of a Romansh page.
-    """
-    with_romansh = set(compress(documents, (own in VARIETIES for own in keep.decided(alone))))
-    return [
-        label if label not in VARIETIES or (own in VARIETIES and one in with_romansh) else LEFT_OUT
-        for label, own, one in zip(labels, alone.labels, documents, strict=True)
-    ]

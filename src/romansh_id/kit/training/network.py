@@ -65,7 +65,7 @@ def learn(texts: Texts, targets: Targets, decay: float) -> Network:
 
     def loss_and_gradient(weights: Array) -> tuple[float, Array]:
         loss, gradient = _loss_and_gradient(as_network(weights), texts, targets)
-        return loss + decay * weights @ weights, _flat(gradient) + 2 * decay * weights
+        return loss + decay * float(weights @ weights), _flat(gradient) + 2 * decay * weights
 
     with threadpool_limits(1):  # the number of threads would change the last digits, and they grow
         found = optimize.minimize(
