@@ -76,6 +76,11 @@ def _weighed(rows: Predictions, ids: Sequence[Any]) -> Predictions:
     romansh = varieties.max(axis=1, keepdims=True)
     varieties = varieties * variety_odds
     varieties *= romansh / np.maximum(varieties.max(axis=1, keepdims=True), 1e-300)
+    # A row that is Romansh on its own loses none of that, though fewer varieties now share it.
+    is_romansh = romansh > foreign.max(axis=1, keepdims=True)
+    before = alone[:, :VARIETY_COUNT].sum(axis=1, keepdims=True)
+    after = np.maximum(varieties.sum(axis=1, keepdims=True), 1e-300)
+    varieties *= np.where(is_romansh, before / after, 1)
 
     languages = np.hstack([romansh, foreign])
     # A foreign heading or title is common in any document, so neighbours count for less here.

@@ -18,6 +18,10 @@ CLASS_COUNT = len(CLASSES)
 OTHER_COLUMN = CLASSES.index(OTHER)
 MARKS = len(CLASSES)  # the column
 WIDTH = CLASS_COUNT + 1
+RARITY = CLASS_COUNT  # a group of letters has a score per class too, and then how rare it is
+# What the network sees of a word's letters: the score of the best variety and of each language,
+# their rarity per letter, their number up to LONG_WORD, and a constant 1.
+LETTER_FEATURES, LONG_WORD = CLASS_COUNT - VARIETY_COUNT + 4, 12
 
 # Bit i of the marks says that the dictionary of variety i has the word.
 DICTIONARY_MARKS = (1 << VARIETY_COUNT) - 1

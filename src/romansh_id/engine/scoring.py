@@ -104,7 +104,14 @@ class Scorer:
             entries=ENTRIES,
             ordinary=ORDINARY,
             stored=self._index,
-            tables=Tables(weights.rows, families, weights.groups, weights.letter_damping),
+            tables=Tables(
+                weights.rows,
+                families,
+                weights.groups,
+                weights.letter_damping,
+                weights.into_hidden,
+                weights.into_scores,
+            ),
             choice=Choice(
                 np.where(allowed, weights.intercept, RULED_OUT), may_be_part, is_of_varieties
             ),

@@ -9,10 +9,15 @@ from romansh_id.engine.arrays import Array
 from romansh_id.engine.compiling import inlined, step, unsigned
 from romansh_id.engine.features import (
     CLASS_COUNT,
+    LETTER_FEATURES,
+    LONG_WORD,
     MARKS,
     OTHER_COLUMN,
     OTHER_SCRIPT_MARK,
+    RARITY,
     UNIT,
+    VARIETY_COUNT,
+    WIDTH,
     Kind,
 )
 from romansh_id.engine.lookup import Index, find, fingerprint
@@ -33,6 +38,8 @@ class Tables(NamedTuple):
     families: Array
     groups: Array
     letter_damping: float
+    into_hidden: Array
+    into_scores: Array
 
 
 @step
@@ -48,11 +55,12 @@ def score_unknown_words(
     """Complete the rows whose number is 0."""
     starts, ends, keys, sizes = words.starts, words.ends, words.keys, words.sizes
     store, shelves = index
-    stored_rows, families, groups, damping = tables
+    stored_rows, families, groups, damping, into_hidden, into_scores = tables
     letters = np.empty(_LONGEST_WORD, np.int64)
     utf8 = np.zeros(4 * _LONGEST_WORD + 4, np.uint8)
     bounds = np.zeros(_LONGEST_WORD + 1, np.int64)  # letter i is utf8[bounds[i]:bounds[i + 1]]
-    total = np.empty(CLASS_COUNT, np.int32)
+    total = np.empty(WIDTH, np.int32)
+    features, hidden = np.empty(LETTER_FEATURES, np.float32), np.empty(len(into_scores), np.float32)
 
     for word in range(len(rows)):
         if keys[word] == IN_OTHER_SCRIPT:
@@ -66,13 +74,17 @@ def score_unknown_words(
                 if not shortened:
                     break
                 number = find(store, shelves, _key_of(letters, length)) or number
-            for column in range(CLASS_COUNT):
+            for column in range(WIDTH):
                 total[column] = 0
             if not number:
                 _add_letter_groups(letters, length, families, groups, utf8, bounds, total)
-            _keep_below_best(total)
+                _keep_below_best(total)
+                for column in range(CLASS_COUNT):
+                    total[column] = damped(total[column], length, damping)
+                _describe_letters(total, length, features)
+                _add_network(features, into_hidden, hidden, into_scores, total)
             for column in range(CLASS_COUNT):
-                total[column] = damped(total[column], length, damping) + stored_rows[number, column]
+                total[column] += stored_rows[number, column]
             _keep_below_best(total)
             for column in range(CLASS_COUNT):
                 rows[word, column] = max(_LOWEST_SCORE, total[column])
@@ -145,9 +157,35 @@ def _add_letter_groups(
             for at in range(first, last + 1):
                 stop = end if kind == _WHOLE else int(bounds[unsigned(at + size)])
                 bucket = murmur(utf8, int(bounds[unsigned(at)]), stop) & buckets - 1
-                for column in range(CLASS_COUNT):
+                for column in range(WIDTH):
                     total[column] += int(groups[unsigned(base + bucket), column]) * step
         base += buckets
+
+
+@inlined
+def _describe_letters(total: Array, length: int, features: Array) -> None:
+    features[0] = total[0]
+    for column in range(VARIETY_COUNT):
+        features[0] = max(features[0], total[column])
+    for column in range(VARIETY_COUNT, CLASS_COUNT):
+        features[1 + column - VARIETY_COUNT] = total[column]
+    features[-3], features[-2], features[-1] = total[RARITY] / length, min(length, LONG_WORD), 1
+
+
+@inlined
+def _add_network(
+    features: Array, into_hidden: Array, hidden: Array, into_scores: Array, total: Array
+) -> None:
+    for unit in range(len(hidden)):
+        value = np.float32(0)
+        for feature in range(LETTER_FEATURES):
+            value += features[feature] * into_hidden[feature, unit]
+        hidden[unit] = max(value, np.float32(0))
+    for column in range(CLASS_COUNT):
+        value = np.float32(0)
+        for unit in range(len(hidden)):
+            value += hidden[unit] * into_scores[unit, column]
+        total[column] += int(value)
 
 
 @inlined

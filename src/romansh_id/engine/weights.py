@@ -16,6 +16,7 @@ from romansh_id.engine.arrays import Array
 from romansh_id.engine.features import (
     CLASS_COUNT,
     KEY_BITS,
+    LETTER_FEATURES,
     ROW_BITS,
     WIDTH,
     Family,
@@ -47,8 +48,10 @@ class Weights:
     store: Array  # see `as_store`
     rows: Array  # scores and marks, shared by words that are alike. Row 0 is for unknown words
     families: tuple[Family, ...]  # the letter groups that add to an unknown word's scores
-    groups: Array  # the families' rows one after another, a column per class
-    letter_damping: float  # see `unknown.damped`; formats 1 and 2 have none
+    groups: Array  # the families' rows one after another, a column per class and RARITY
+    letter_damping: float  # see `unknown.damped`
+    into_hidden: Array  # the two layers of the network that reads an unknown word's letters
+    into_scores: Array
     intercept: Array  # the classes' priors, a row per LENGTH_STEP; the last is for all longer texts
     variety_temperature: Temperature
     language_temperature: Temperature
@@ -61,6 +64,8 @@ class Weights:
             row_numbers=_as_bytes(self.store[:-1] & _ROW_MASK),
             rows=np.asfortranarray(self.rows),
             groups=self.groups,
+            into_hidden=self.into_hidden,
+            into_scores=self.into_scores,
             intercept=self.intercept,
         )
         config = {
@@ -101,8 +106,10 @@ class Weights:
     def _fits(self) -> bool:
         return (
             all(0 <= f.kind <= 3 and 0 <= f.size < 99 and 0 <= f.bits < 32 for f in self.families)
-            and self.groups.shape == (sum(1 << f.bits for f in self.families), CLASS_COUNT)
+            and self.groups.shape == (sum(1 << f.bits for f in self.families), WIDTH)
             and self.groups.dtype == np.int8
+            and self.into_hidden.shape == (LETTER_FEATURES, len(self.into_scores))
+            and self.into_scores.shape[1:] == (CLASS_COUNT,)
             and self.letter_damping >= 0
             and self.rows.shape[1:] == (WIDTH,)
             and self.rows.dtype == np.int16
@@ -141,11 +148,10 @@ def _read_with_store(config: dict[str, Any], arrays: Mapping[str, Array]) -> Wei
         store=as_store(np.cumsum(keys, out=keys), _from_bytes(arrays["row_numbers"], np.uint32)),
         rows=np.ascontiguousarray(arrays["rows"]),
         families=tuple(Family(**family) for family in config["families"]),
-        groups=arrays["groups"],
-        letter_damping=float(config["letter_damping"]) if config["format"] > 2 else 0.0,
         intercept=np.atleast_2d(arrays["intercept"]),
         variety_temperature=_temperature(config["variety_temperature"]),
         language_temperature=_temperature(config["language_temperature"]),
+        **(_letters(config, arrays) if config["format"] > 2 else _plain_letters(arrays["groups"])),
     )
 
 
@@ -158,12 +164,26 @@ def _read_format_1(config: dict[str, Any], arrays: Mapping[str, Array]) -> Weigh
         store=as_store(np.empty(0, np.int64), np.empty(0, np.uint32)),
         rows=np.zeros((1, WIDTH), np.int16),
         families=families,
-        groups=arrays["table"],
-        letter_damping=0.0,
         intercept=np.atleast_2d(arrays["intercept"]),
         variety_temperature=_temperature(config["temperature"]),
         language_temperature=_temperature(config["temperature"]),
+        **_plain_letters(arrays["table"]),
     )
+
+
+def _letters(config: dict[str, Any], arrays: Mapping[str, Array]) -> dict[str, Any]:
+    found = {name: arrays[name] for name in ("groups", "into_hidden", "into_scores")}
+    return found | {"letter_damping": float(config["letter_damping"])}
+
+
+def _plain_letters(groups: Array) -> dict[str, Any]:
+    """Formats 1 and 2 just add up the groups: they have no rarity, no damping and no network."""
+    return {
+        "groups": np.pad(groups, [(0, 0), (0, 1)]),
+        "letter_damping": 0.0,
+        "into_hidden": np.empty((LETTER_FEATURES, 0), np.float32),
+        "into_scores": np.empty((0, CLASS_COUNT), np.float32),
+    }
 
 
 def _temperature(stored: list[float]) -> Temperature:

@@ -36,8 +36,8 @@ def variety_channels(facts: Facts, recipe: Recipe) -> Channels:
     }
 
 
-def language_features(facts: Facts) -> Array:
-    """For "which language?", a row per word. All are of the order of 1, and in coarse steps."""
+def language_features(facts: Facts, letter_features: Array) -> Array:
+    """For "which language?", a row per word. An unknown word has only its letter features."""
     features = [
         facts.is_known,
         np.sign(top(facts.in_varieties)),
@@ -53,9 +53,8 @@ def language_features(facts: Facts) -> Array:
         facts.capitalised,
         facts.in_name_list,
         facts.is_name,
-        (np.log1p(facts.letters.clip(max=10)) - 1) * facts.is_known,
     ]
-    return np.round(np.hstack(features, dtype=np.float32) * 16) / 8
+    return np.hstack([letter_features, 2 * np.hstack(features)], dtype=np.float32)
 
 
 def frequency(rate: Array) -> Array:

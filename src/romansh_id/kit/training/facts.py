@@ -37,26 +37,6 @@ class Facts(NamedTuple):
     is_unit: Array
     is_name: Array  # or a unit
 
-    @classmethod
-    def of_unknown_word(cls) -> "Facts":
-        no, zero = np.zeros((1, 1), bool), np.zeros((1, 1))
-        per_variety = np.zeros((1, VARIETY_COUNT))
-        return cls(
-            is_known=no,
-            letters=zero,
-            in_varieties=per_variety,
-            in_variety_text=per_variety,
-            in_dictionary=per_variety,
-            abroad=np.zeros((1, len(CLASSES) - VARIETY_COUNT)),
-            in_best_other=zero,
-            in_relatives=zero,
-            other_languages=zero,
-            capitalised=zero,
-            in_name_list=no,
-            is_unit=no,
-            is_name=no,
-        )
-
 
 class Knowledge:
     """Gives the `Facts` of any words, from one set of counts."""

@@ -15,7 +15,7 @@ from romansh_id.kit.training import network, svm
 from romansh_id.kit.training.channels import language_features, variety_channels
 from romansh_id.kit.training.facts import Facts
 from romansh_id.kit.training.folds import Fold
-from romansh_id.kit.training.letters import below_best
+from romansh_id.kit.training.letters import Reading, below_best
 from romansh_id.kit.training.recipe import Recipe
 from romansh_id.labels import NEIGHBOURS, OTHER, VARIETIES, label_of
 from romansh_id.thresholds import RELEASED_THRESHOLDS
@@ -29,7 +29,7 @@ class Described(NamedTuple):
 
     fold: Fold
     facts: Facts
-    letter_scores: Array  # 0 for known words
+    letters: Reading
 
 
 def learn_variety(folds: Sequence[Described], recipe: Recipe) -> svm.Learned:
@@ -52,22 +52,21 @@ def learn_variety(folds: Sequence[Described], recipe: Recipe) -> svm.Learned:
 def learn_language(
     folds: Sequence[Described], variety: svm.Learned, recipe: Recipe
 ) -> tuple[network.Network, Temperature]:
-    bags = [_weighed_by_role(fold, facts) for fold, facts, _ in folds]
-    # Most words are described alike, and the network need see each description only once.
-    described = np.concatenate([language_features(facts) for _, facts, _ in folds])
-    features, numbers = np.unique(described, axis=0, return_inverse=True)
-    sample = pd.concat([described.fold.examples for described in folds])
-    sizes = np.concatenate(
-        [fold.bags @ ((facts.letters + 1) * ~facts.is_name)[:, 0] for fold, facts, _ in folds]
-    )
+    features, bags, sizes, given = [], [], [], []
+    for fold, facts, reading in folds:
+        features.append(language_features(facts, reading.features))
+        bags.append(_weighed_by_role(fold, facts))
+        sizes.append(fold.bags @ ((facts.letters + 1) * ~facts.is_name)[:, 0])
+        given.append(_given(Described(fold, facts, reading), variety, recipe))
+    size = np.concatenate(sizes).astype(int)
+    lengths = np.minimum(size // LENGTH_STEP, _LENGTHS - 1)
     texts = network.Texts(
-        features=features,
-        bags=sparse.csr_array(
-            sparse.block_diag(bags, dtype=np.float32) @ _one_hot(numbers, len(features))
-        ),
-        lengths=_one_hot((sizes // LENGTH_STEP).astype(int).clip(max=_LENGTHS - 1), _LENGTHS),
-        given=np.concatenate([_given(fold, variety, recipe) for fold in folds], dtype=np.float32),
+        features=np.concatenate(features),
+        bags=sparse.block_diag(bags, "csr", np.float32),
+        lengths=sparse.eye_array(_LENGTHS, dtype=np.float32, format="csr")[lengths],
+        given=np.concatenate(given, dtype=np.float32),
     )
+    sample = pd.concat([described.fold.examples for described in folds])
     is_romansh = sample.language.isin(VARIETIES).to_numpy()
     languages = np.where(is_romansh, "romansh", sample.language.map(label_of))
     truth = pd.Index(LANGUAGES).get_indexer(languages)
@@ -81,7 +80,7 @@ def learn_language(
     weight *= np.where(sample.is_unseen, recipe.unseen_weight, 1)
     weight *= np.where(is_long_relative, recipe.relative_weight, 1)
     weight *= np.where(sample.is_respelled & is_romansh, recipe.respelled_weight, 1)
-    weight *= sizes > 0  # names alone are `und`, whatever the network says
+    weight *= size > 0  # names alone are `und`, whatever the network says
     targets = svm.Targets(truth, rivals, weight.astype(np.float32), sample.words.to_numpy())
     learned = network.learn(texts, targets, recipe.decay)
     return learned, svm.fit_temperature(learned.text_scores(texts), targets)
@@ -93,10 +92,6 @@ def variety_scores(facts: Facts, variety: svm.Learned, recipe: Recipe) -> Array:
     return recipe.agreement * below_best(variety.scores(variety_channels(facts, recipe)))
 
 
-def _one_hot(columns: Array, width: int) -> sparse.csr_array:
-    return sparse.eye_array(width, dtype=np.float32, format="csr")[columns]
-
-
 def _weighed_by_role(fold: Fold, facts: Facts) -> sparse.csr_array:
     """What each word counts for in the language of each example, as in the engine."""
     names = fold.names.maximum(fold.bags * facts.is_name[:, 0])
@@ -105,7 +100,8 @@ def _weighed_by_role(fold: Fold, facts: Facts) -> sparse.csr_array:
 
 def _given(described: Described, variety: svm.Learned, recipe: Recipe) -> Array:
     """What each example scores for each of LANGUAGES by its letters and its varieties."""
-    fold, facts, letters = described
+    fold, facts, reading = described
+    letters = reading.scores * ~facts.is_known
     romansh = letters[:, :VARIETY_COUNT].max(axis=1, keepdims=True)
     given = _weighed_by_role(fold, facts) @ np.hstack([romansh, letters[:, VARIETY_COUNT:]])
     of_words = variety_scores(facts, variety, recipe) + below_best(letters[:, :VARIETY_COUNT])

@@ -21,8 +21,8 @@ class Recipe:
     borrowing: float = 3e-4
 
     # The weight of an example in a language that the counts have not seen.
-    unseen_weight: float = 1.8
-    relative_weight: float = 2.5  # of an example in one of RELATIVES
+    unseen_weight: float = 3.0
+    relative_weight: float = 1.5  # of an example in one of RELATIVES
     relative_words: int = 4  # if it is this long
     # The weight of a Romansh example in "which language?". It trades misses against false hits.
     romansh_weight: float = 0.75

@@ -69,8 +69,8 @@ class Trainer:
 
         all_rows = np.ones(len(self._rows), bool)
         counts = self._counts(recipe, all_rows, np.ones(len(self._counter.languages), bool))
-        words, rows = store.known_words(Knowledge(counts, recipe), len(self._spellings))
         table = letters.group_table(self._letter_groups, self._spellings, counts, recipe)
+        words, rows = store.known_words(Knowledge(counts, recipe), self._letter_groups, table)
         examples = [text for fold in self.folds for text in fold.examples.text]
         return Trained(
             recipe=recipe,
@@ -85,10 +85,8 @@ class Trainer:
         counts = self._counts(recipe, fold.counted_rows, fold.counted_languages)
         facts = Knowledge(counts, recipe).facts(fold.words)
         table = letters.group_table(self._letter_groups, self._spellings, counts, recipe)
-        by_letters = letters.letter_scores(
-            self._letter_groups[fold.words], facts.letters, table, recipe
-        )
-        return Described(fold, facts, by_letters * ~facts.is_known)
+        groups = self._letter_groups[fold.words]
+        return Described(fold, facts, letters.read(groups, facts.letters, table, recipe))
 
     def _counts(self, recipe: Recipe, rows: Array, languages: Array) -> Counts:
         """Counts of these rows and languages, from the sources that the recipe allows."""

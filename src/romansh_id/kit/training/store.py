@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
 from romansh_id.engine.arrays import Array
 from romansh_id.engine.features import FINGERPRINT_BITS, KEY_BITS, NAME_MARK, UNIT, VARIETY_COUNT
@@ -18,6 +19,7 @@ from romansh_id.kit.training.recipe import Recipe
 from romansh_id.kit.training.svm import Learned
 
 _ROMANSH_FIRST = 5
+_RARE, _RARE_STEP = 2e-5, 96  # the language of a word below this rate is rounded further
 _BLOCK = 50_000  # words scored at once
 _STEP = 16  # units. Rounding to this makes most rows alike, and changes almost no answer
 
@@ -34,18 +36,21 @@ class Store:
     language_temperature: Temperature
     recipe: Recipe
 
-    def known_words(self, knowledge: Knowledge, count: int) -> tuple[Array, Array]:
+    def known_words(
+        self, knowledge: Knowledge, groups: sparse.csr_array, group_table: Array
+    ) -> tuple[Array, Array]:
         """The numbers of the words to store, and their rows.
 
         The commonest come first, Romansh above all: where two words collide, the first one stays.
         """
-        words, rows, rates = [], [], []
+        words, rows, rates, count = [], [], [], groups.shape[0]
         for start in range(0, count, _BLOCK):
             block = np.arange(start, min(start + _BLOCK, count))
             facts = knowledge.facts(block)
             known = facts.is_known[:, 0]
             words.append(block[known])
-            rows.append(self._rows(facts)[known])
+            reading = letters.read(groups[block], facts.letters, group_table, self.recipe)
+            rows.append(self._rows(facts, reading.features)[known])
             anywhere = np.hstack(
                 [_ROMANSH_FIRST * facts.in_varieties, facts.abroad, facts.in_best_other]
             )
@@ -54,39 +59,53 @@ class Store:
         return np.concatenate(words)[order], np.concatenate(rows)[order]
 
     def weights(self, keys: Array, rows: Array, group_table: Array) -> Weights:
-        recipe = self.recipe
+        recipe, network, scales = self.recipe, self.language, letters.FEATURE_SCALES
         phrase_keys, phrase_rows = greetings()
         keys, rows = np.concatenate([keys, phrase_keys]), np.concatenate([rows, phrase_rows])
         short_keys, kept = np.unique(keys >> (FINGERPRINT_BITS - KEY_BITS), return_index=True)
         distinct, numbers = distinct_rows(rows[kept])
-        priors = _by_class(recipe.agreement * below_best(self.variety.priors), self.language.priors)
+        priors = _by_class(network.priors)
+        priors[:, :VARIETY_COUNT] += recipe.agreement * below_best(self.variety.priors)
         base, growth, _ = self.variety.temperature
         base = round(base * recipe.agreement, 4)
         return Weights(
             store=as_store(short_keys, numbers + 1),
-            rows=np.vstack([self._rows(Facts.of_unknown_word()), distinct]),
+            rows=np.vstack(
+                [np.append(_in_units(_by_class(network.score_bias[None]))[0], 0), distinct],
+                dtype=np.int16,
+            ),
             families=letters.FAMILIES,
             groups=group_table,
             letter_damping=recipe.letter_damping,
-            intercept=np.rint(priors / UNIT).astype(np.int64),
+            into_hidden=np.vstack(
+                [scales[:, None] * network.into_hidden[: len(scales)], network.hidden_bias]
+            ),
+            into_scores=np.ascontiguousarray(_by_class(network.into_scores) / UNIT),
+            intercept=_in_units(priors),
             variety_temperature=Temperature(base, growth, recipe.least_variety_temperature),
             language_temperature=self.language_temperature._replace(
                 least=recipe.least_language_temperature
             ),
         )
 
-    def _rows(self, facts: Facts) -> Array:
+    def _rows(self, facts: Facts, letter_features: Array) -> Array:
         """Whole steps below each row's best class: only differences count, and zeros compress."""
-        scores = _by_class(
-            variety_scores(facts, self.variety, self.recipe),
-            self.language.word_scores(language_features(facts)) * ~facts.is_unit,
-        )
-        steps = np.rint(below_best(scores) / (_STEP * UNIT))
+        language = self.language.word_scores(language_features(facts, letter_features))
+        is_rare = np.hstack([facts.in_varieties, facts.abroad]).max(axis=1, keepdims=True) < _RARE
+        step = np.where(is_rare, _RARE_STEP, _STEP) * UNIT
+        scores = _by_class(np.rint(below_best(language) / step) * step * ~facts.is_unit)
+        scores[:, :VARIETY_COUNT] += variety_scores(facts, self.variety, self.recipe)
+        steps = np.rint(scores / (_STEP * UNIT))
         marks = (
             facts.in_dictionary @ (1 << np.arange(VARIETY_COUNT)) + NAME_MARK * facts.is_name[:, 0]
         )
         return np.column_stack([_STEP * steps, marks]).astype(np.int16)
 
 
-def _by_class(of_variety: Array, of_language: Array) -> Array:
-    return np.hstack([of_language[:, :1] + of_variety, of_language[:, 1:]])
+def _by_class(of_language: Array) -> Array:
+    """With the column of Romansh once for each variety."""
+    return of_language[:, [0] * (VARIETY_COUNT - 1) + list(range(of_language.shape[1]))]
+
+
+def _in_units(scores: Array) -> Array:
+    return np.rint(scores / UNIT).astype(np.int64)
