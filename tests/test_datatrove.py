@@ -14,7 +14,7 @@ from warcio.warcwriter import WARCWriter
 from romansh_id.datatrove import CorpusWriter, PassageSplitter, VarietyFilter
 from romansh_id.errors import InputError
 
-EITHER = "üna bella baselgia"  # Puter or Vallader
+EITHER = "üna bella baselgia ed üna scoula"  # Puter or Vallader
 
 
 def verdicts(texts, **options):

@@ -21,7 +21,7 @@ def corpus():
 def test_every_mode_takes_every_format_alone_and_in_a_folder(command, suffix):
     path = save(Path(f"in/a{suffix}"), [PUTER])
     for given in (path, "in"):
-        kept = objects(command("-i", given, "--keep", "romansh", "--json"))
+        kept = objects(command("-i", given, "--keep", "romansh", "--strict", "--json"))
         assert [(row["text"], row["label"]) for row in kept] == [(PUTER, "rm-puter")]
         judged = objects(command("-i", given, "--expect", "puter", "--json"))
         assert [row["fits"] for row in judged if row["text"] == PUTER] == [True]
@@ -75,7 +75,7 @@ def test_strict_keeps_what_the_library_is_sure_of(command, model):
 
 
 def test_sorting_takes_labels_keep_and_a_threshold(command, model):
-    either = "üna bella baselgia"  # Puter or Vallader
+    either = "üna bella baselgia ed üna scoula"  # Puter or Vallader
     for number, text in enumerate([PUTER, SURSILVAN, GERMAN, either]):
         save(Path(f"in/{number}.txt"), [text])
 

@@ -27,7 +27,7 @@ from romansh_id.storage.owned import RECORD
 NOTICE = "Ils affons van mintga di cul bus a scola e tuornan pér la sera a casa."
 LETTER = "Eau d'he hoz üngün temp, ma damaun vegn eau gugent tar vus a tschaina."
 ITALIAN = "Il consiglio comunale ha deciso ieri sera di costruire una nuova scuola."
-EITHER = "üna bella baselgia"  # Puter or Vallader
+EITHER = "üna bella baselgia ed üna scoula"  # Puter or Vallader
 
 
 def read(folder):
