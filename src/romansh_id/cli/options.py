@@ -3,7 +3,8 @@
 import argparse
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from romansh_id import __version__
@@ -11,7 +12,7 @@ from romansh_id.cli.output import writes_json
 from romansh_id.errors import InputError
 from romansh_id.formats import DOCUMENTS, PLAIN, TABLES, UNSUPPORTED, WORKBOOKS
 from romansh_id.formats.input_file import suffix_of
-from romansh_id.labels import NAMES, VARIETIES, parse_labels
+from romansh_id.labels import NAMES, parse_labels, parse_variety
 
 _EPILOG = f"""\
 examples:
@@ -42,18 +43,15 @@ _MORE_COLUMNS = {
 _NOT_FOR_SORTING = ("text", "document", "expect", "top", "output", "json", "bare")
 
 
-def _labels(value: str) -> set[str]:
+def _parsed(parse: Callable[[str], object], value: str) -> object:
+    """argparse shows the message of its own kind of error only."""
     try:
-        return parse_labels(value)
+        return parse(value)
     except InputError as error:
         raise argparse.ArgumentTypeError(str(error)) from error
 
 
-def _variety(value: str) -> str:
-    label, *more = _labels(value)
-    if more or label not in VARIETIES:
-        raise argparse.ArgumentTypeError(f"name one variety: {', '.join(VARIETIES)}")
-    return label
+_labels, _variety = partial(_parsed, parse_labels), partial(_parsed, parse_variety)
 
 
 def _encoding(name: str) -> str:
