@@ -268,3 +268,13 @@ def test_text_that_looks_like_an_escape_stays_as_it_is(command):
     Path("in.txt").write_text("Datei_x0020_Name")
     command("-i", "in.txt", "-o", IN)
     assert objects(command("-i", IN, "--json"))[0]["text"] == "Datei_x0020_Name"
+
+
+def test_merged_cells_stay_merged_and_hide_no_label(labelled_copy):
+    book = workbook(a=[*ROWS, ["Fin"]])
+    areas = {"B1:C1", "B2:C2", "B3:C3", "A4:XFD4"}
+    for area in areas:
+        book.active.merge_cells(area)
+    sheet = labelled_copy(book)
+    assert set(map(str, sheet.merged_cells.ranges)) == areas
+    assert [cell.value for cell in sheet["D"][:3]] == ["label", "rm-puter", "de"]

@@ -3,7 +3,7 @@
 Only one sheet's XML changes. Saving through openpyxl would lose charts and formulas' values.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -18,7 +18,7 @@ _MOST_COLUMNS = 16_384
 
 
 class WorkbookCopy:
-    """The new columns stand to the right of every filled cell from the header down."""
+    """The new columns stand to the right of every filled or merged cell from the header down."""
 
     def __init__(
         self, parts: SheetParts, header_row: int, text_column: int, names: Sequence[str]
@@ -29,7 +29,7 @@ class WorkbookCopy:
         self._data = self._sheet.find("{*}sheetData")
         self._rows = dict(rows(self._sheet))
         filled = (c for r, c, cell in cells(self._sheet) if r >= header_row and len(cell))
-        self._old_last = max(filled, default=0)
+        self._old_last = max([*filled, *self._right_edges_of_merges()], default=0)
         self._new_last = self._old_last + len(names)
         if self._new_last > _MOST_COLUMNS:
             raise InputError("the sheet has no room for more columns: write CSV or Parquet")
@@ -75,7 +75,6 @@ class WorkbookCopy:
         for size in self._sheet.iterfind("{*}dimension"):
             self._widen(size)
         self._show_new_columns()
-        self._unmerge_new_columns()
         self._widen_filter()
         self._widen_table()
         with ZipFile(self._parts.path) as book, ZipFile(stream, "w", ZIP_DEFLATED) as new:
@@ -85,6 +84,13 @@ class WorkbookCopy:
                     new.writestr(name, xml)
                 else:
                     new.writestr(name, book.read(name))
+
+    def _right_edges_of_merges(self) -> Iterator[int]:
+        """A row that is merged from end to end leaves no room, and is passed over."""
+        for merge in self._sheet.iterfind("{*}mergeCells/{*}mergeCell"):
+            area = CellRange(merge.get("ref"))
+            if area.max_row >= self._header_row and area.max_col < _MOST_COLUMNS:
+                yield area.max_col
 
     def _show_new_columns(self) -> None:
         """Cut the new columns out of any run of columns that is hidden or sized together."""
@@ -100,21 +106,6 @@ class WorkbookCopy:
             run.set("min", str(max(first, self._old_last + 1)))
             run.set("max", str(min(last, self._new_last)))
             run.attrib.update({"width": "12", "customWidth": "1"})
-
-    def _unmerge_new_columns(self) -> None:
-        for merges in self._sheet.findall("{*}mergeCells"):
-            for merge in list(merges):
-                area = CellRange(merge.get("ref"))
-                if area.max_row < self._header_row or area.max_col <= self._old_last:
-                    continue
-                if area.min_col <= self._old_last:
-                    area.max_col = self._old_last
-                    merge.set("ref", area.coord)
-                if self._old_last < area.min_col <= self._new_last or ":" not in area.coord:
-                    merges.remove(merge)
-            merges.set("count", str(len(merges)))
-            if not len(merges):
-                self._sheet.remove(merges)
 
     def _widen_filter(self) -> None:
         """Sorting moves only the columns inside the filter. It may not reach over a table."""

@@ -96,10 +96,12 @@ def rows(sheet: Any) -> Iterator[tuple[int, Any]]:
 
 
 def cells_of(row: Any) -> Iterator[tuple[int, Any]]:
+    from openpyxl.utils import column_index_from_string  # slow to import, and seldom needed
+
     column = 0
     for cell in row.iterfind("{*}c"):
         letters = cell.get("r", "").rstrip("0123456789")
-        column = _column_number(letters) if letters else column + 1
+        column = column_index_from_string(letters) if letters else column + 1
         yield column, cell
 
 
@@ -107,10 +109,3 @@ def cells(sheet: Any) -> Iterator[tuple[int, int, Any]]:
     for number, row in rows(sheet):
         for column, cell in cells_of(row):
             yield number, column, cell
-
-
-def _column_number(letters: str) -> int:
-    number = 0
-    for letter in letters:
-        number = 26 * number + ord(letter) - ord("A") + 1
-    return number
