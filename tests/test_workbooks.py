@@ -278,3 +278,21 @@ def test_merged_cells_stay_merged_and_hide_no_label(labelled_copy):
     sheet = labelled_copy(book)
     assert set(map(str, sheet.merged_cells.ranges)) == areas
     assert [cell.value for cell in sheet["D"][:3]] == ["label", "rm-puter", "de"]
+
+
+def test_a_header_row_below_the_sheets_end_has_no_columns(labels):
+    workbook(a=[["id", "Frasa"], [1, "text"]]).save(IN)
+    with pytest.raises(SystemExit, match="Columns found: none"):
+        labels("--header-row", 9)
+
+
+def test_a_sheet_that_cannot_be_copied_is_named_and_costs_no_other(command, capsys):
+    book = workbook(texts=ROWS, notes=[["a"]], last=[["b"]])
+    book["notes"]["Z9"] = 1
+    book.save(IN)
+    replace_inside(IN, ("Z9", "XFD1048576"), ('r="9"', 'r="1048576"'))
+    save_xls("more.xls")
+    with pytest.raises(SystemExit, match=r"^3$"):
+        command("-i", IN, "more.xls", "-o", "out.xlsx")
+    assert "the sheet 'notes' cannot be read" in capsys.readouterr().err
+    assert [sheet.max_row for sheet in openpyxl.load_workbook("out.xlsx")] == [5, 1]

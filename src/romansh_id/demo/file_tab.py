@@ -85,7 +85,7 @@ def _remarked(remarks: Remarks) -> list[str]:
     texts = [f"The file was read as {name}. {advice}" for name in remarks.encodings.values()]
     if problems := list(remarks.problems.values()):
         texts.append(
-            f"Broken lines that could not be read: {len(problems):,}. The first: {problems[0]}"
+            f"Lines or sheets that could not be read: {len(problems):,}. The first: {problems[0]}"
         )
     return texts
 

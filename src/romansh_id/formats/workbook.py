@@ -33,8 +33,9 @@ class Sheet(Table):
         if file.reading.header_row is None:
             number += self._top
         self._above = max(number - self._top, 0)  # how many of `rows` are no data
-        *self.titles, header = (rows[: self._above] if number else rows[:1]) or [[]]
-        self.name_columns(header, number)
+        at = self._above - 1 if number else 0  # the header's place, or the first row's
+        self.titles = rows[: max(at, 0)]
+        self.name_columns(rows[at] if 0 <= at < len(rows) else [], number)
         self.has_rows = cells.height > self._above
 
     @cached_property
@@ -65,7 +66,12 @@ class Sheet(Table):
     def other_sheets(self) -> Iterator[tuple[str, bool, list[list[Any]]]]:
         with _opened(self.file) as (book, is_visible):
             for title in (title for title in is_visible if title != self.sheet):
-                cells = book.get_sheet_by_name(title, load_merged_cells=False)
+                try:
+                    cells = book.get_sheet_by_name(title, load_merged_cells=False)
+                except calamine.CalamineError as error:
+                    problem = f"{self.name}: the sheet {title!r} cannot be read ({error})"
+                    self.file.remarks.problems[self.name, 0] = problem
+                    continue
                 rows = cells.to_python(False, preserve_errors=True, empty_as_none=True)
                 yield title, is_visible[title], [list(map(_shown, row)) for row in rows]
 
@@ -96,17 +102,16 @@ def read_sheets(file: InputFile) -> list[Table]:
 
 
 def choose_sheet(sheets: Sequence[Table]) -> Table:
-    """The one with the column of texts, or else the one with a table."""
+    """The one with the column of texts, and with rows if several have that column."""
     file = sheets[0].file
     having = [sheet for sheet in sheets if sheet.has(*file.reading.text_names)]
-    likely = having or sheets
-    choices = [sheet for sheet in likely if sheet.has_rows] or likely[:1]
-    if len(choices) == 1:
-        return choices[0]
     if not having:
-        found = ". ".join(sheet.describe_columns() for sheet in choices[:5])
+        found = ". ".join(sheet.describe_columns() for sheet in sheets[:5])
         raise InputError(f"{file.name} has no column {file.reading.text_names[0]!r}. {found}")
-    raise _ask_for_one(file, [sheet.sheet for sheet in choices])
+    choices = [sheet for sheet in having if sheet.has_rows] or having[:1]
+    if len(choices) > 1:
+        raise _ask_for_one(file, [sheet.sheet for sheet in choices])
+    return choices[0]
 
 
 @contextmanager
