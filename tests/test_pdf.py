@@ -115,3 +115,27 @@ def test_a_drop_cap_opens_its_word_wherever_it_is_stored(canvas, read):
     canvas.setFontSize(40)
     canvas.drawString(60, 678, GERMAN[0])
     assert read() == [GERMAN]
+
+
+def test_a_list_item_joins_no_earlier_heading(canvas, read):
+    heading = "Regulativ davart las vias e las sendas communalas dalla vischnaunca da Glion"
+    texts = ["La vischnaunca mantegn:", "a) las vias principalas;", "b) las sendas."]
+    canvas.setFontSize(16)
+    draw(canvas, heading, step=18)
+    canvas.setFontSize(10)
+    for number, text in enumerate(texts):
+        draw(canvas, text, y=600 - 40 * number)
+    assert read() == [heading, *texts]
+
+
+@pytest.mark.parametrize(("end", "start"), [("per-", "quei che"), ("perquei", "che")])
+def test_a_sentence_goes_on_in_the_next_narrow_column(canvas, read, end, start):
+    columns = {
+        60: ["Ils purs han menau lur", "muvel ad alp gia il", f"zercladur passau, {end}"],
+        300: [f"{start} la neiv ei", "luada baul."],
+    }
+    for x, lines in columns.items():
+        for number, line in enumerate(lines):
+            canvas.drawString(x, 700 - 12 * number, line)
+    first = "Ils purs han menau lur muvel ad alp gia il zercladur passau,"
+    assert read() == [f"{first} perquei che la neiv ei luada baul."]

@@ -29,7 +29,6 @@ _INITIAL = re.compile(r"\W?[A-ZÀ-Ý]\s*")
 _UNKNOWN_GLYPH = re.compile(r"\(cid:\d+\)")
 _STREAM = re.compile(rb">>\s*stream\r?\n")
 _ALIKE = 0.8  # the least ratio of two sizes, or of two widths, that count as the same
-_INTERRUPTIONS = 6  # paragraphs that may stand within a sentence
 
 
 class _Line(NamedTuple):
@@ -121,26 +120,13 @@ def _paragraphs(lines: list[_Line]) -> list[str]:
     for upper, lower in pairwise(lines):
         is_alike = min(upper.size, lower.size) >= _ALIKE * max(upper.size, lower.size)
         is_full = upper.width >= _ALIKE * lower.width and upper.text.count(" ") > 2
-        # From box to box, only a full line goes on, and only within a sentence.
-        if is_alike and (not lower.is_set_off or (is_full and not ends_sentence(upper.text))):
+        # From box to box, only a sentence goes on: from a full line, or in small letters.
+        goes_on = (is_full or lower.text[0].islower()) and not ends_sentence(upper.text)
+        if is_alike and (goes_on or not lower.is_set_off):
             blocks[-1].append(lower.text)
         else:
             blocks.append([lower.text])
-    return _rejoined([text for block in blocks for text in joined_lines(block, True)])
-
-
-def _rejoined(paragraphs: list[str]) -> list[str]:
-    """Mend the sentences that footnotes or a caption interrupt."""
-    found: list[list[str]] = []
-    for text in paragraphs:
-        recent = found[-_INTERRUPTIONS:] if text[0].islower() else []
-        for pieces in reversed(recent):
-            if pieces[-1].endswith("-") or ("\n" in pieces[-1] and not ends_sentence(pieces[-1])):
-                pieces.append(text)
-                break
-        else:
-            found.append([text])
-    return list(map("\n".join, found))
+    return [text for block in blocks for text in joined_lines(block, True)]
 
 
 def _refuse_large_streams(file: InputFile) -> None:
