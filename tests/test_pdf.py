@@ -132,7 +132,7 @@ def test_a_list_item_joins_no_earlier_heading(canvas, read):
 def test_a_sentence_goes_on_in_the_next_narrow_column(canvas, read, end, start):
     columns = {
         60: ["Ils purs han menau lur", "muvel ad alp gia il", f"zercladur passau, {end}"],
-        300: [f"{start} la neiv ei", "luada baul."],
+        300: [f"{start} la neiv ei luada", "baul."],
     }
     for x, lines in columns.items():
         for number, line in enumerate(lines):
