@@ -106,6 +106,11 @@ def test_values_that_the_output_format_lacks(command, tmp_path):
     assert pq.read_table("out.parquet")["meta"].to_pylist() == ["{}"]
     pq.write_table(pa.table({"text": ["a"], "x": [[float("nan")]], "y": [b"\xff"]}), "in.parquet")
     assert '"x": [null], "y": "/w=="' in command("-i", "in.parquet")
+    command("-i", "in.parquet", "-o", "out.csv")
+    assert ",/w==," in (tmp_path / "out.csv").read_text()
+    (tmp_path / "in.jsonl").write_text(r'{"text": "half an emoji: \ud83d"}')
+    with pytest.raises(SystemExit, match="Parquet cannot hold a value"):
+        command("-i", "in.jsonl", "-o", "out.parquet")
 
 
 def test_delimited_rows_keep_their_bytes(command, tmp_path):

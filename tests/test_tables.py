@@ -284,3 +284,8 @@ def test_labelled_data_may_have_no_broken_line(tmp_path):
     (tmp_path / "in.csv").write_text("text,label\na,de\nb,c,de\nd,de\n")
     with pytest.raises(InputError, match="line 3 has 3 cells"):
         list(records(tmp_path / "in.csv", ["text"], ["label"]))
+
+
+def test_utf8_in_any_spelling_gets_no_byte_order_mark(command, tmp_path):
+    (tmp_path / "in.csv").write_text(f"id;text\n1;{PUTER}\n", "utf-8")
+    assert command("-i", "in.csv", "--encoding", "UTF-8") == command("-i", "in.csv")

@@ -1,6 +1,7 @@
 """The options of the `romansh-id` command, and which of them go together."""
 
 import argparse
+import codecs
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -60,7 +61,7 @@ def _encoding(name: str) -> str:
     except LookupError as error:
         known = "utf-8, utf-16, windows-1252, mac-roman, cp850 or another that Python knows"
         raise argparse.ArgumentTypeError(f"unknown encoding {name!r}: use {known}") from error
-    return name
+    return codecs.lookup(name).name  # one spelling for UTF8, utf_8 and the like
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -1,5 +1,6 @@
 """Cells and column names."""
 
+import base64
 import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -13,7 +14,9 @@ DECIMALS = 4
 
 def as_string(cell: object) -> str:
     if type(cell) in (dict, list):
-        return json.dumps(cell, ensure_ascii=False, default=str)
+        return json.dumps(cell, ensure_ascii=False, default=as_string)
+    if type(cell) is bytes:
+        return base64.b64encode(cell).decode()
     return "" if cell is None else str(cell)
 
 

@@ -1,6 +1,5 @@
 """JSON Lines: one object a line. Objects need not all have the same keys."""
 
-import base64
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,7 +10,7 @@ from json.encoder import encode_basestring
 from typing import Any
 
 from romansh_id.errors import InputError
-from romansh_id.formats.cells import as_fields, distinct, same_name
+from romansh_id.formats.cells import as_fields, as_string, distinct, same_name
 from romansh_id.formats.decoding import numbered_lines
 from romansh_id.formats.input_file import InputFile
 from romansh_id.formats.table import Batches, Column, Output, Rows, Table
@@ -101,11 +100,7 @@ class JsonLines(Table):
         return None
 
 
-def _as_text(value: object) -> str:
-    return base64.b64encode(value).decode() if isinstance(value, bytes) else str(value)
-
-
-_encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=_as_text).encode
+_encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=as_string).encode
 
 
 def _as_json(column: Column) -> Iterable[str]:
@@ -125,7 +120,7 @@ def _any_json(cell: Any) -> str:
         return _encode(cell)
     except ValueError:  # JSON has no NaN, which becomes null, and no infinity
         spelling = {"Infinity": "inf", "-Infinity": "-inf"}.get
-        return _encode(json.loads(json.dumps(cell, default=_as_text), parse_constant=spelling))
+        return _encode(json.loads(json.dumps(cell, default=as_string), parse_constant=spelling))
 
 
 def write(output: Output, batches: Batches) -> None:

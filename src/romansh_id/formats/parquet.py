@@ -15,7 +15,7 @@ from romansh_id.formats.table import Batches, Column, Output, Rows, Table
 
 _BATCH_BYTES = 1 << 21
 _ROW_GROUP_BYTES = 1 << 25
-_UNTYPEABLE = (pa.ArrowException, OverflowError)
+_UNTYPEABLE = (pa.ArrowException, OverflowError, UnicodeError)
 _TYPES: dict[type, pa.DataType] = {float: pa.float64(), bool: pa.bool_()}
 
 
@@ -94,7 +94,7 @@ def write(output: Output, batches: Batches) -> None:
             values = added if ready else [*rows.columns(), *added]
             try:
                 fresh = list(map(_array, values, schema.types[len(ready) :]))
-            except (*_UNTYPEABLE, UnicodeError) as error:
+            except _UNTYPEABLE as error:
                 where = f"{rows.file}, lines {rows.lines[0]} to {rows.lines[-1]}"
                 raise InputError(f"{where}: Parquet cannot hold a value: {error}") from error
             waiting.append(pa.record_batch(ready + fresh, schema))
