@@ -14,10 +14,10 @@ from romansh_id.engine.scoring import Scorer
 from romansh_id.engine.weights import EMBEDDED, Weights
 from romansh_id.kit.benchmark.cleaning import clean
 from romansh_id.kit.benchmark.sources import sample
-from romansh_id.kit.benchmark.tokens import sentences, snippets, text_key, words
 from romansh_id.labels import CLASSES
 from romansh_id.segmentation import share_costs
 from romansh_id.text import folded
+from romansh_id.tokens import sentences, snippets, text_key, words
 
 WORDS = sorted({word for row in sample.read() for word in row.text.split()} | {"Straße", "ﬁn"})
 NOISE = [

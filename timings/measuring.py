@@ -47,7 +47,7 @@ def in_fresh_process(function: Callable[..., Any], *arguments: Any) -> Any:
 
 def wikipedia_sentences() -> list[str]:
     from romansh_id.kit.benchmark.download import Upstream
-    from romansh_id.kit.benchmark.tokens import sentences
+    from romansh_id.tokens import sentences
 
     files = Upstream().files("romansh-wikipedia")
     lines = (line.strip() for file in files for line in file.path.read_text("utf-8").split("\n"))

@@ -7,7 +7,7 @@ from operator import attrgetter
 from romansh_id.kit.benchmark.cleaning import clean
 from romansh_id.kit.benchmark.rows import Row
 from romansh_id.kit.benchmark.selection import may_be_in_its_split
-from romansh_id.kit.benchmark.tokens import text_key
+from romansh_id.tokens import text_key
 
 _HELD_OUT_PER_KIND = 2500  # rows in each of validation and test, so that no kind decides a rate
 

@@ -6,9 +6,9 @@ from typing import Protocol
 
 import pandas as pd
 
-from romansh_id.kit.benchmark.tokens import NO_WORD, WORD
 from romansh_id.labels import VARIETIES
 from romansh_id.text import APOSTROPHES, MASK
+from romansh_id.tokens import NO_WORD, WORD
 
 Spans = list[tuple[int, int]]
 

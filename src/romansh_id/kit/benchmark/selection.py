@@ -7,8 +7,8 @@ from operator import attrgetter
 from romansh_id.errors import InputError
 from romansh_id.kit.benchmark.cleaning import clean
 from romansh_id.kit.benchmark.rows import FOREIGN, OWN, TEST_B, VALIDATION, Part, Row
-from romansh_id.kit.benchmark.tokens import sentences, text_key
 from romansh_id.labels import VARIETIES, label_of
+from romansh_id.tokens import sentences, text_key
 
 # These never reach training, so that they show how an unknown language is treated.
 ONLY_IN = {

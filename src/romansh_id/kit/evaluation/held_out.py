@@ -6,7 +6,7 @@ import pandas as pd
 
 from romansh_id.kit.benchmark.rows import NOT_ROMANSH, UNRANKED
 from romansh_id.kit.benchmark.stored import MASKED, OWN_TEST, Benchmark
-from romansh_id.kit.benchmark.tokens import snippets
+from romansh_id.tokens import snippets
 
 SENTENCE_WORDS = 5  # a row counts as a sentence from this length
 

@@ -12,7 +12,7 @@ from romansh_id.engine.weights import read_config
 from romansh_id.errors import InputError
 from romansh_id.kit.benchmark.rows import TRAIN
 from romansh_id.kit.benchmark.stored import OWN_TEST, Benchmark
-from romansh_id.kit.benchmark.tokens import text_key
+from romansh_id.tokens import text_key
 
 LEARNED = "learned.npy"
 _BY_CHANCE = 0.01  # the share of a test set that may be greetings, names and the like

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from romansh_id.kit.benchmark.masking import Masker
-from romansh_id.kit.benchmark.tokens import sentences
 from romansh_id.text import LETTER
+from romansh_id.tokens import sentences
 
 _TOKEN = re.compile(f"{LETTER}{{2,}}")
 

@@ -13,13 +13,13 @@ from romansh_id.engine.weights import CONFIG, SKOPS, WEIGHTS
 from romansh_id.errors import InputError
 from romansh_id.identifier import Identifier
 from romansh_id.kit.benchmark.stored import MASKED, Benchmark
-from romansh_id.kit.benchmark.tokens import words
 from romansh_id.kit.evaluation import learned, rivals
 from romansh_id.kit.evaluation.answers import Ids, Predictor, of_labels
 from romansh_id.kit.evaluation.leaderboard import RELEASED, RIVAL
 from romansh_id.kit.training import paper, sklearn_export
 from romansh_id.labels import UNDETERMINED, VARIETIES
 from romansh_id.storage.hub import locate
+from romansh_id.tokens import words
 
 RELEASED_NOTE = (
     "This package: `lexicon`, `other`, `wild`, and `train` without its non-commercial and Common "

@@ -11,10 +11,10 @@ from typing import NamedTuple
 import pandas as pd
 
 from romansh_id.kit.benchmark.rows import NO_LANGUAGE
-from romansh_id.kit.benchmark.tokens import sentences, snippets
 from romansh_id.kit.training import damage
 from romansh_id.labels import NEIGHBOURS, OTHER, VARIETIES
 from romansh_id.text import without_accents
+from romansh_id.tokens import sentences, snippets
 
 
 class Quota(NamedTuple):

@@ -17,10 +17,10 @@ from romansh_id.engine.inputs import batches
 from romansh_id.engine.scoring import Scorer
 from romansh_id.engine.weights import Weights
 from romansh_id.errors import InputError
-from romansh_id.kit.benchmark.tokens import NO_WORD, WORD
 from romansh_id.kit.training.released import Trained
 from romansh_id.labels import CLASSES
 from romansh_id.thresholds import RELEASED_THRESHOLDS
+from romansh_id.tokens import NO_WORD, WORD
 
 _WORDS = 400_000  # the commonest, which get weights of their own
 _BUCKETS_PER_WORD = 7  # more mean fewer collisions, and more memory

@@ -11,7 +11,7 @@ import mwparserfromhell
 
 from romansh_id.kit.benchmark.download import Upstream
 from romansh_id.kit.benchmark.rows import Row, Source, foreign_part
-from romansh_id.kit.benchmark.tokens import sentences
+from romansh_id.tokens import sentences
 
 SOURCE = Source(
     "ladin-wikipedia",

@@ -10,7 +10,7 @@ from importlib.resources import files
 
 from romansh_id.kit.benchmark.download import Upstream
 from romansh_id.kit.benchmark.rows import WIKIPEDIA, Part, Row, Source, digest
-from romansh_id.kit.benchmark.tokens import sentences, words
+from romansh_id.tokens import sentences, words
 
 SOURCE = Source(
     "romansh-wikipedia",

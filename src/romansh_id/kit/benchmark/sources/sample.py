@@ -19,8 +19,8 @@ from romansh_id.kit.benchmark.rows import (
     Row,
     Source,
 )
-from romansh_id.kit.benchmark.tokens import words
 from romansh_id.labels import VARIETIES
+from romansh_id.tokens import words
 
 SOURCE = Source("sample", "CC0-1.0", "model-written for this project; no speaker has checked it")
 _PARTS = (*[TRAIN] * 7, VALIDATION, TEST_A, TEST_B, TEST_C, TEST_D)

@@ -19,8 +19,8 @@ from romansh_id.kit.benchmark.rows import (
     Row,
     Source,
 )
-from romansh_id.kit.benchmark.tokens import sentences
 from romansh_id.labels import VARIETIES
+from romansh_id.tokens import sentences
 
 SOURCE = Source(
     "wmt24pp",

@@ -11,10 +11,10 @@ import numpy as np
 import pandas as pd
 
 from romansh_id.identifier import Identifier
-from romansh_id.kit.benchmark.tokens import words
 from romansh_id.kit.evaluation.probes.passages import Passages
 from romansh_id.kit.training.examples import around_a_name, romansh_names
 from romansh_id.labels import NEIGHBOURS, VARIETIES
+from romansh_id.tokens import words
 
 QUOTATION_MARKS = ("«»", "“”", "„“", '""', "‹›", "‘’", "''")
 _MINORITY_CHARACTERS = (80, 400)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from romansh_id.identifier import Identifier
-from romansh_id.kit.benchmark.tokens import WORD, words
+from romansh_id.tokens import WORD, words
 
 _WORD = re.compile(WORD)
 _LEAST_LETTERS = 3
