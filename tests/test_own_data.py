@@ -8,7 +8,7 @@ import pytest
 from helpers import COMMAND, PROJECT, PUTER, build_as_open, code_blocks, contents, run
 
 from romansh_id import Identifier, InputError
-from romansh_id.kit.evaluation.learned import LEARNED
+from romansh_id.history import LEARNED
 from romansh_id.kit.workflows.evaluating import evaluate
 from romansh_id.kit.workflows.training import rescore, train
 

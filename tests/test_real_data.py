@@ -10,10 +10,10 @@ from helpers import PROJECT, offline, run_python_blocks, script
 
 from romansh_id import Identifier
 from romansh_id.engine.weights import read_config
+from romansh_id.history import LEARNED
 from romansh_id.kit.benchmark.sources import sample
 from romansh_id.kit.benchmark.stored import Benchmark
 from romansh_id.kit.evaluation import results
-from romansh_id.kit.evaluation.learned import LEARNED
 from romansh_id.labels import VARIETIES
 from romansh_id.tokens import words
 

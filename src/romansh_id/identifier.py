@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from romansh_id import adapting
 from romansh_id.context import in_context
 from romansh_id.engine.arrays import Array
 from romansh_id.engine.features import ANSWER
@@ -17,6 +18,7 @@ from romansh_id.engine.scoring import Scored, Scorer
 from romansh_id.engine.weights import CONFIG, EMBEDDED, WEIGHTS, Weights, read_config
 from romansh_id.errors import InputError
 from romansh_id.explanation import Explanation
+from romansh_id.history import LEARNED, NO_HISTORY, History
 from romansh_id.labels import choices, parse_variety
 from romansh_id.prediction import Prediction, Predictions
 from romansh_id.segmentation import Span, spans_of
@@ -29,7 +31,7 @@ Labels = Iterable[str] | None
 
 
 class Identifier:
-    """A loaded model. Threads can share it, and it pickles as a reference to its files.
+    """A loaded model. Threads can share it, and it pickles as a reference to any files.
 
     Every method takes `labels`, tags or names, to choose among those alone. With
     `compiled=False` the first answer comes sooner and later ones far slower.
@@ -41,9 +43,10 @@ class Identifier:
         *,
         compiled: bool = True,
         thresholds: Thresholds = RELEASED_THRESHOLDS,
+        history: History = NO_HISTORY,
     ) -> None:
         self._weights, self._compiled, self._thresholds = weights, compiled, thresholds
-        self._scorer = Scorer(weights, thresholds, compiled)
+        self._scorer, self._history = Scorer(weights, thresholds, compiled), history
         self._origin: tuple[str | None, str | None, str] | None = None
 
     @classmethod
@@ -56,8 +59,8 @@ class Identifier:
     ) -> "Identifier":
         """Load a folder or a Hub repository; with no name, the model inside the package."""
         name = folder_or_hub_id
-        folder = EMBEDDED if name is None else locate(name, revision, [CONFIG, WEIGHTS])
-        model = cls(Weights.load(folder), compiled=compiled)
+        folder = EMBEDDED if name is None else locate(name, revision, [CONFIG, WEIGHTS, LEARNED])
+        model = cls(Weights.load(folder), compiled=compiled, history=History.load(folder))
         checksum = read_config(folder)["sha256"][WEIGHTS]
         if name is None:
             model._origin = (None, None, checksum)
@@ -66,6 +69,29 @@ class Identifier:
         else:  # the Hub's cache names a folder after its commit
             model._origin = (str(name), folder.name, checksum)
         return model
+
+    def adapt(
+        self,
+        texts: Iterable[Any] = (),
+        labels: Iterable[str] = (),
+        *,
+        words: adapting.WordLists | None = None,
+    ) -> "Identifier":
+        """A new model that has also learned these texts, one label each, and these word lists.
+
+        `words` holds entries for the varieties' dictionaries, as in `{"rm-puter": ["chesa"]}`.
+        Of rows with the same words, those with the commonest label count; the rest get a warning.
+        """
+        weights, history = adapting.adapted(
+            self._weights, self._history, texts, labels, {} if words is None else words
+        )
+        return Identifier(
+            weights, compiled=self._compiled, thresholds=self._thresholds, history=history
+        )
+
+    def save_pretrained(self, folder: str | os.PathLike[str]) -> None:
+        """For `from_pretrained` and `--model`. The folder is new, empty, or a taught model's."""
+        adapting.save(self._weights, self._history, Path(folder).expanduser())
 
     def identify(self, text: str | None, labels: Labels = None) -> Prediction:
         allowed, answers = choices(labels), np.zeros((1, ANSWER))
@@ -142,7 +168,9 @@ class Identifier:
     def __reduce__(self) -> tuple[Any, ...]:
         if self._origin:
             return _reopen, (*self._origin, self._compiled)
-        make = partial(Identifier, compiled=self._compiled, thresholds=self._thresholds)
+        make = partial(
+            Identifier, compiled=self._compiled, thresholds=self._thresholds, history=self._history
+        )
         return make, (self._weights,)
 
 

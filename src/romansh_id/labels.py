@@ -46,6 +46,14 @@ def parse_label(value: object, where: str = "") -> str:
         raise InputError(f"{where}: {problem}" if where else problem) from None
 
 
+def parse_class(value: object, where: str) -> str:
+    """The label of a row to learn from or to test on."""
+    label = parse_label(value, where)
+    if label == UNDETERMINED:
+        raise InputError(f"{where}: {UNDETERMINED} is no label to learn or to test on")
+    return label
+
+
 def parse_labels(values: str | Iterable[str]) -> set[str]:
     """Several labels, or one. `romansh` stands for all six varieties."""
     found: set[str] = set()

@@ -6,7 +6,7 @@ import signal
 import sys
 from collections.abc import Sequence
 
-from romansh_id.cli import modes
+from romansh_id.cli import learning, modes
 from romansh_id.cli.options import parse
 from romansh_id.errors import InputError, reported
 from romansh_id.formats.input_file import Remarks
@@ -25,7 +25,8 @@ def main(argv: Sequence[str] | None = None) -> None:
     atexit.register(gc.freeze)
     with reported():
         try:
-            summary = modes.sort(args, remarks) if args.sort_into else modes.label(args, remarks)
+            mode = modes.sort if args.sort_into else modes.label
+            summary = learning.learn(args) if args.learn_into else mode(args, remarks)
         except KeyboardInterrupt:
             print("interrupted", file=sys.stderr)
             raise

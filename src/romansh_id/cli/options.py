@@ -22,6 +22,7 @@ examples:
   romansh-id --input translation.txt --expect puter
   romansh-id --input crawl.jsonl.gz --keep romansh --output romansh.jsonl.gz
   romansh-id --input documents/ --sort-into corpus/
+  romansh-id --input rows.csv --learn-into my-model/
 
 labels: {", ".join(NAMES)}
 tables: {" ".join(TABLES)}
@@ -40,6 +41,7 @@ _MORE_COLUMNS = {
     "--segment": ("spans", "the spans of a mixed text"),
 }
 _NOT_FOR_SORTING = ("text", "document", "expect", "top", "output", "json", "bare")
+_NOT_FOR_LEARNING = ("sort_into", "labels", "context", "min_confidence", "strict", "keep")
 
 
 def _labels(value: str) -> set[str]:
@@ -88,6 +90,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--document", action="store_true", help="one answer per file")
     add("--expect", type=_variety, metavar="VARIETY", help="check rows, and find stray words")
     add("--sort-into", type=Path, metavar="FOLDER", help="write the Romansh, a file per variety")
+    add("--learn-into", type=Path, metavar="FOLDER", help="teach a model your rows or words")
 
     add = parser.add_argument_group("answers").add_argument
     add("--labels", type=_labels, metavar="A,B", help="choose among these; 'romansh' is all six")
@@ -130,9 +133,10 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     text = " ".join(args.text)
     names_files = args.text and (_names_a_file(text) or all(map(_names_a_file, args.text)))
     has_workbook = any(suffix_of(path) in WORKBOOKS or path.is_dir() for path in args.input)
-    given = [f"--{n}" for n in _NOT_FOR_SORTING if getattr(args, n) != parser.get_default(n)]
+    foreign = _NOT_FOR_SORTING + (_NOT_FOR_LEARNING if args.learn_into else ())
+    given = [f"--{n}" for n in foreign if getattr(args, n) != parser.get_default(n)]
     given += [option for option, (column, _) in _MORE_COLUMNS.items() if column in args.more]
-    unused = ", ".join(given).replace("--text", "a text")
+    unused = ", ".join(given).replace("--text", "a text").replace("_", "-")
     problems = {
         "give a text or --input, not both": args.text and args.input,
         f"{text} looks like a file or folder: read it with --input": names_files,
@@ -152,6 +156,7 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
         "--revision goes with --model": args.revision and not args.model,
         "--json prints; for a file, name it .jsonl": args.json and not writes_json(args),
         "--bare goes with --keep": args.bare and not args.keep,
+        f"--learn-into does not go with {unused}": args.learn_into and unused,
         f"--sort-into does not go with {unused}": args.sort_into and unused,
         "--top must be 1 or more": args.top < 1,
         "--min-confidence must be from 0 to 1": not 0 <= (args.min_confidence or 0) <= 1,

@@ -5,7 +5,7 @@ between them, and all wide numbers byte by byte, which compresses to a third.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 from zipfile import BadZipFile
@@ -93,6 +93,21 @@ class Weights:
         except (OSError, ValueError, LookupError, TypeError, AttributeError, BadZipFile) as error:
             raise InputError(f"the model in {folder} is damaged: {error}") from error
         return weights
+
+    def with_rows(self, keys: Array, rows: Array) -> "Weights":
+        """A copy in which these sorted keys have these rows, which come last."""
+        old_keys, old_numbers = self.store[:-1] >> ROW_BITS, self.store[:-1] & _ROW_MASK
+        stays = np.ones(len(old_keys), bool)
+        places = np.searchsorted(old_keys, keys)
+        stays[places[self.store[places] >> ROW_BITS == keys]] = False
+        old_keys, old_numbers = old_keys[stays], old_numbers[stays]
+        is_used = np.zeros(len(self.rows), bool)
+        is_used[0] = is_used[old_numbers] = True
+        renumbered = is_used.cumsum() - 1
+        places = np.searchsorted(old_keys, keys)
+        numbers = np.insert(renumbered[old_numbers], places, is_used.sum() + np.arange(len(keys)))
+        store = as_store(np.insert(old_keys, places, keys), numbers)
+        return replace(self, store=store, rows=np.vstack([self.rows[is_used], rows]))
 
     @property
     def has_dictionaries(self) -> bool:

@@ -11,6 +11,7 @@ from sklearn.pipeline import Pipeline
 
 from romansh_id.engine.weights import CONFIG, SKOPS, WEIGHTS
 from romansh_id.errors import InputError
+from romansh_id.history import LEARNED
 from romansh_id.identifier import Identifier
 from romansh_id.kit.benchmark.stored import MASKED, Benchmark
 from romansh_id.kit.evaluation import learned, rivals
@@ -70,14 +71,14 @@ def of_pipeline(pipeline: Pipeline) -> Predictor:
     return Predictor(answers)
 
 
-def of_model(name: str, revision: str | None, benchmark: Benchmark) -> Predictor:
+def of_model(name: str, revision: str | None, benchmark: Benchmark, released: Path) -> Predictor:
     """One of this package's models, or any skops file that predicts labels from texts."""
     if Path(name).is_file():
         if Path(name).name == SKOPS:
-            learned.check_unseen(Path(name).parent, benchmark)
+            learned.check_unseen(Path(name).parent, benchmark, released)
         return of_pipeline(sklearn_export.load(Path(name)))
-    folder = locate(name, revision, [CONFIG, WEIGHTS, learned.LEARNED, "*.skops"])
-    learned.check_unseen(folder, benchmark)
+    folder = locate(name, revision, [CONFIG, WEIGHTS, LEARNED, "*.skops"])
+    learned.check_unseen(folder, benchmark, released)
     if (folder / WEIGHTS).is_file():
         return of_identifier(Identifier.from_pretrained(folder))
     found = sorted(folder.glob(SKOPS)) or sorted(folder.glob("*.skops"))

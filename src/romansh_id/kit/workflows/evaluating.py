@@ -41,7 +41,7 @@ def evaluate(
     else:
         location = model or str(_own_model(workspace))
         subject = model or f"{RELEASED} in {location}"
-        predictor = systems.of_model(location, revision, benchmark)
+        predictor = systems.of_model(location, revision, benchmark, workspace.project / "model")
         result = scoring.evaluate_system(benchmark, model or RELEASED, "", predictor)
     if save:
         result |= {"system": save, "training_data": note or result["training_data"]}
@@ -90,7 +90,8 @@ def _own_model(workspace: Workspace) -> Path:
 def built_in(workspace: Workspace, name: str) -> Result:
     benchmark, system = workspace.benchmark(), systems.SYSTEMS[name]
     if name == RELEASED:
-        learned.check_unseen(workspace.project / "model", benchmark)
+        released = workspace.project / "model"
+        learned.check_unseen(released, benchmark, released)
     return scoring.evaluate_system(benchmark, name, system.note, system.load(benchmark))
 
 

@@ -10,6 +10,7 @@ from romansh_id.kit.workflows import (
     paper_experiments,
     probing,
     recipe_experiments,
+    teaching_experiment,
     threshold_experiment,
 )
 
@@ -23,6 +24,7 @@ EXPERIMENTS: dict[str, Callable[[Workspace], pd.DataFrame | dict[str, pd.DataFra
     "ablation": recipe_experiments.ablation,
     "constants": recipe_experiments.constants,
     "thresholds": threshold_experiment.compare,
+    "teaching": teaching_experiment.curves,
     "robustness": probing.robustness,
 }
 

@@ -1,38 +1,26 @@
 """A user's labelled file, for training or as a test set."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from romansh_id.errors import InputError
-from romansh_id.formats.input_file import InputFile
-from romansh_id.formats.parquet import Parquet
-from romansh_id.formats.records import records
+from romansh_id.formats import open_table
+from romansh_id.formats.input_file import InputFile, Reading
+from romansh_id.formats.labelled import TEXT_NAMES, labelled_records
 from romansh_id.kit.benchmark.rows import FOREIGN, OWN, RESTRICTED, TRAIN, Part, Row, Source, digest
-from romansh_id.labels import UNDETERMINED, VARIETIES, parse_label
-
-_TEXT, _LABEL = ("text", "sentence"), ("label", "variety", "idiom")
+from romansh_id.labels import VARIETIES
 
 
 def read(path: Path, encoding: str | None, test: bool) -> Iterator[Row]:
     """Optional columns: `document` keeps related rows together; `license` allows publishing."""
     name = _name(path)
-    numbered = _class_labels(path) if path.suffix.lower() == ".parquet" and path.is_file() else {}
-    found = False
-    for where, (text, value, document, license) in records(
-        path, _TEXT, _LABEL, optional=("document", "license"), encoding=encoding
-    ):
-        label = parse_label(numbered.get(value, value), where)
-        if label == UNDETERMINED:
-            raise InputError(f"{where}: {UNDETERMINED} is no label to learn or to test on")
+    table = open_table(InputFile(path, Reading(TEXT_NAMES, encoding=encoding)))
+    for _, (text, label, document, license) in labelled_records(table, "document", "license"):
         training = TRAIN if label in VARIETIES else Part(FOREIGN, "train")
         source = Source(name, license or RESTRICTED, f"supplied as {name}")
         part = Part(f"test-{name}", "test") if test else training
         yield Row(part, text, label, source, OWN, document or f"{name}-{digest(text)}")
-        found = True
-    if not found:
-        raise InputError(f"{path} has no rows")
 
 
 def check_test_names(paths: Iterable[Path]) -> None:
@@ -52,11 +40,3 @@ def _name(path: Path) -> str:
     if words[-1] == "masked":  # that ending is kept for twins
         words.append("set")
     return "-".join(["own", *words])
-
-
-def _class_labels(path: Path) -> dict[str, str]:
-    """`datasets` saves a ClassLabel as numbers, with their names in the file's metadata."""
-    table = Parquet(InputFile(path))
-    saved = json.loads((table.schema.metadata or {}).get(b"huggingface", "{}"))
-    feature = saved.get("info", {}).get("features", {}).get(table.columns[table.find(*_LABEL)], {})
-    return {str(number): name for number, name in enumerate(feature.get("names", []))}
