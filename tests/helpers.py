@@ -91,14 +91,14 @@ def serving(handler):
 
 
 @contextmanager
-def running_demo(app, scratch, python=sys.executable, env=None):
+def running_demo(app, scratch, python=sys.executable, env=None, options=()):
     """Start a Space as its host would. Its `log` and its `files` are in `scratch`."""
     port = free_port()
     settings = {"GRADIO_SERVER_PORT": str(port), "GRADIO_TEMP_DIR": str(scratch / "files")}
     with (
         (scratch / "log").open("w") as log,
         subprocess.Popen(
-            [python, "-u", app],
+            [python, "-u", app, *options],
             cwd=app.parent,
             env=os.environ | settings | (env or {}),
             stdout=log,

@@ -5,7 +5,16 @@ import shutil
 from pathlib import Path
 
 import pytest
-from helpers import COMMAND, PROJECT, PUTER, build_as_open, code_blocks, contents, run
+from helpers import (
+    COMMAND,
+    PROJECT,
+    PUTER,
+    build_as_open,
+    code_blocks,
+    contents,
+    run,
+    run_python_blocks,
+)
 
 from romansh_id import Identifier, InputError
 from romansh_id.history import LEARNED
@@ -51,16 +60,33 @@ def test_the_manuals_recipe(clone):
     (clone / "mine.csv").write_text(code_blocks(page, "csv")[0], "utf-8")
     table(clone / "letters.csv", TEXTS[1:])
     before = released_files(clone)
-    [commands] = code_blocks(page, "sh")
+    commands = "".join(code_blocks(page, "sh"))
     commands = commands.replace("build_dataset.py", "build_dataset.py --edition sample")
     path = {"PATH": f"{Path(COMMAND).parent}{os.pathsep}{os.environ['PATH']}"}
     printed = run("bash", "-ec", commands, cwd=clone, env=path).stdout
     assert "own-mine: 2 of 2 rows kept." in printed
-    header, *ranking, _, answer = printed.split("Accuracy among the six\n")[-1].splitlines()
-    assert "test-own-letters" in header
-    assert {line.split()[1] for line in ranking} == {"romansh-id", "released"}
+    assert printed.startswith("rm-puter")
+    header, *lines, _, _, answer = printed.split("hardly chance.\n")[-1].splitlines()
+    assert header.split()[-3:] == ["your-model", "released", "p"]
+    assert len(lines) == 5
+    [own] = [line.split() for line in lines if "test-own-letters" in line]
+    assert 0 < float(own[-1]) <= 1
     assert answer.startswith("rm-puter")
     assert released_files(clone) == before
+
+
+def test_the_manuals_python(tmp_path):
+    assert run_python_blocks(PROJECT / "docs" / "own-data.md", tmp_path)
+
+
+def test_a_saved_system_is_compared_with_the_users_model(copy, tmp_path, capsys):
+    build_as_open(copy, add_test=[table(tmp_path / "letters.csv")])
+    train(copy, "released", False, None)
+    capsys.readouterr()
+    evaluate(copy, system="majority", save="majority")
+    printed = capsys.readouterr().out.splitlines()
+    assert printed[3].split()[-3:] == ["your-model", "majority", "p"]
+    assert len(printed) == 10
 
 
 def test_the_released_model_is_scored_on_an_added_test_set(copy, tmp_path, capsys):

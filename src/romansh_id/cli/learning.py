@@ -17,7 +17,7 @@ from romansh_id.pipeline.inputs import files_in
 from romansh_id.tokens import text_key
 
 _FOLDS, _FOLDS_OF_MANY_ROWS, _MANY_ROWS = 5, 2, 20_000
-_MOST_LISTED, _MOST_SHOWN = 10, 60  # rows, and characters of each
+_MOST_LISTED, _MOST_SHOWN = 20, 60  # rows, and characters of each
 
 
 class OwnRow(NamedTuple):

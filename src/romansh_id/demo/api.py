@@ -7,7 +7,7 @@ import gradio as gr
 from romansh_id.demo.answer import LONGEST_ON_A_SERVER, checked, strays_in
 from romansh_id.demo.markup import note, tag
 from romansh_id.errors import InputError
-from romansh_id.identifier import embedded
+from romansh_id.identifier import Identifier
 
 _CURL = """curl -s ADDRESS/gradio_api/run/identify -H 'Content-Type: application/json' \\
   -d '{"data": ["Jeu sun cuntents che ti eis cheu."]}'"""
@@ -18,13 +18,19 @@ line.textContent = line.textContent.replace("ADDRESS", window.gradio_config.root
 """
 
 
-def identify(text: str) -> dict[str, Any]:
-    """Which variety of Romansh, or which other language, a text is in."""
+def endpoint(model: Identifier) -> None:
+    def identify(text: str) -> dict[str, Any]:
+        """Which variety of Romansh, or which other language, a text is in."""
+        return _fields(model, text)
+
+    gr.api(identify, api_name="identify", concurrency_limit=8)
+
+
+def _fields(model: Identifier, text: str) -> dict[str, Any]:
     try:
         text = checked(text, LONGEST_ON_A_SERVER)
     except InputError as error:
         raise gr.Error(str(error), print_exception=False) from None
-    model = embedded()
     prediction, parts = model.identify(text), model.segment(text)
     return {
         "label": prediction.label,

@@ -14,18 +14,19 @@ from romansh_id.demo.markup import tag
 from romansh_id.demo.scoring import scoring_form
 from romansh_id.demo.text_box import INTRODUCTION, STATIC, TITLE, examples, text_box
 from romansh_id.demo.widgets import still, widget
-from romansh_id.identifier import embedded
+from romansh_id.identifier import Identifier
 
 _FONT = gr.themes.LocalFont("IBM Plex Sans", weights=(400, 700))  # its 600 lacks letters
 _PRIVACY = "This server neither logs nor keeps your text."
 
 
-def launch(space: Path) -> None:
+def launch(space: Path, model_name: str | None = None) -> None:
     """Serve the demo of the Space in this folder until interrupted."""
     os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
-    _answer(examples()["Mixed"])  # so that no visitor waits for the model to load
+    model = Identifier.from_pretrained(model_name)
+    answer(model, examples()["Mixed"], LONGEST_ON_A_SERVER)  # so that no visitor has to wait
     styles = "".join((STATIC / name).read_text("utf-8") for name in ("shared.css", "gradio.css"))
-    _blocks(space).launch(
+    _blocks(space, model).launch(
         theme=gr.themes.Default(primary_hue="blue", font=[_FONT, "system-ui", "sans-serif"]),
         head=f"<style>{styles}</style>",
         max_file_size=1,  # bytes. Our forms send their files another way, which stores nothing
@@ -37,20 +38,19 @@ def launch(space: Path) -> None:
     )
 
 
-def _blocks(space: Path) -> gr.Blocks:
+def _blocks(space: Path, model: Identifier) -> gr.Blocks:
+    def _answer(text: object) -> dict[str, str]:
+        return answer(model, text, LONGEST_ON_A_SERVER)
+
     with gr.Blocks(title=TITLE, analytics_enabled=False) as blocks:
         still(tag("h1", TITLE), tag("p", f"{INTRODUCTION} {_PRIVACY}"))
         with gr.Tab("Identify"):
             widget(text_box(), "text-box.js", "wireTextBox(element, server._answer);", _answer)
             api.instructions()
         with gr.Tab("File"):
-            file_tab()
+            file_tab(model)
         with gr.Tab("Leaderboard"):
             scoring_form(space)
             widget(board_html(leaderboard_of(space)), "board.js", "wireBoard(element);")
-        gr.api(api.identify, api_name="identify", concurrency_limit=8)
+        api.endpoint(model)
     return blocks
-
-
-def _answer(text: object) -> dict[str, str]:
-    return answer(embedded(), text, LONGEST_ON_A_SERVER)

@@ -17,7 +17,7 @@ from romansh_id.formats import DOCUMENTS, PLAIN, TABLES, WORKBOOKS
 from romansh_id.formats.documents import Paragraphs
 from romansh_id.formats.input_file import Remarks
 from romansh_id.formats.table import Table
-from romansh_id.identifier import embedded
+from romansh_id.identifier import Identifier
 from romansh_id.labels import NAMES
 from romansh_id.pipeline import Answered
 from romansh_id.pipeline.answers import Options
@@ -29,7 +29,7 @@ _FOR_MORE = "For more, install the Python package romansh-id and run: romansh-id
 _CONTEXT = {"no": "Each on its own", "yes": "In context: they follow one another"}
 
 
-def file_tab() -> None:
+def file_tab(model: Identifier) -> None:
     kinds = (
         "A table (CSV, TSV, Excel, JSONL, Parquet) or a text file comes back with a label for each "
         "row. A document (Word, PDF, HTML, subtitles, XML) comes back as a table of its paragraphs."
@@ -39,10 +39,11 @@ def file_tab() -> None:
         "it has answered."
     )
     still(tag("p", kinds), note(limits))
-    upload_form("Your file", [*TABLES, *PLAIN, *DOCUMENTS], _label, _FOR_MORE, "labelling")
+    suffixes = [*TABLES, *PLAIN, *DOCUMENTS]
+    upload_form("Your file", suffixes, partial(_label, model), _FOR_MORE, "labelling")
 
 
-def _label(path: Path, menus: Menus) -> Html:
+def _label(model: Identifier, path: Path, menus: Menus) -> Html:
     remarks, counts = Remarks(), Counter[str]()
     table = open_upload(path, menus, remarks)
     if len(table.columns) > _MOST_COLUMNS:
@@ -51,7 +52,7 @@ def _label(path: Path, menus: Menus) -> Html:
     is_document = isinstance(table, Paragraphs)
     usual = "yes" if is_document else "no"
     in_context = menus.choose("Read the rows", _CONTEXT, usual) == "yes"
-    options = Options(load=lambda compiled: embedded(), context=in_context)
+    options = Options(load=lambda compiled: model, context=in_context)
 
     def count(answered: Answered) -> None:
         counts.update(answered.answers["label"])

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from romansh_id.engine.arrays import Array
-from romansh_id.kit.evaluation.significance import count_interval, ratio_interval
+from romansh_id.kit.evaluation.significance import count_interval, paired_p_value, ratio_interval
 
 ABSENT = "–"
 
@@ -37,6 +37,16 @@ def share_with_interval(counts: list[int] | None, out_of: int) -> str:
     value = out_of * hits / rows
     digits = 1 if out_of == 100 or value < 10 else 0
     return f"{value:,.{digits}f} ({out_of * low:,.{digits}f}–{out_of * high:,.{digits}f})"
+
+
+def more_right(ours: Scores, theirs: Scores) -> Array:
+    """In each document, how many more rows we have right."""
+    return np.subtract(ours["right_by_document"], theirs["right_by_document"])
+
+
+def p_value(gaps_by_document: Array) -> str:
+    value = paired_p_value(gaps_by_document)
+    return "<0.001" if value < 0.001 else f"{value:.3f}"
 
 
 def errors_by_document(scores: Scores) -> Array:

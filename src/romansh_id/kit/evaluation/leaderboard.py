@@ -14,6 +14,8 @@ from romansh_id.kit.evaluation.figures import (
     ABSENT,
     Scores,
     error_ratio,
+    more_right,
+    p_value,
     percent,
     share_with_interval,
     with_interval,
@@ -22,10 +24,10 @@ from romansh_id.kit.evaluation.held_out import main_tests, ranked_tests
 from romansh_id.kit.evaluation.results import Result
 from romansh_id.kit.evaluation.romansh_track import ROMANSH, WILD_SENTENCES
 from romansh_id.kit.evaluation.scoring import SLICES
-from romansh_id.kit.evaluation.significance import paired_p_value
 
 RELEASED, RIVAL = "romansh-id", "rival-lr"
 BARE_FILE = f"{RELEASED}-skops"
+YOURS = "your-model"  # the released recipe, trained on a build with a user's files
 FOREIGN_TEXT = {FOREIGN: "Foreign prose", WILD: "Wild"}
 _ARRANGEMENTS = {
     REAL_ORDER: "Real order",
@@ -215,10 +217,8 @@ class Leaderboard:
         gaps = []
         for config in self._ranked:
             first, other = _among_six(leader)[config], _among_six(result)[config]
-            more_right = np.subtract(first["right_by_document"], other["right_by_document"])
-            gaps.append(more_right / first["rows"])
-        value = paired_p_value(np.concatenate(gaps))
-        return "<0.001" if value < 0.001 else f"{value:.3f}"
+            gaps.append(more_right(first, other) / first["rows"])
+        return p_value(np.concatenate(gaps))
 
 
 def _among_six(result: Result) -> dict[str, Scores]:

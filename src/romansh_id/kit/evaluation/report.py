@@ -2,7 +2,8 @@
 
 import pandas as pd
 
-from romansh_id.kit.evaluation.figures import percent, with_interval
+from romansh_id.kit.benchmark.rows import UNRANKED
+from romansh_id.kit.evaluation.figures import more_right, p_value, percent, with_interval
 from romansh_id.kit.evaluation.held_out import SENTENCE_WORDS, main_tests
 from romansh_id.kit.evaluation.leaderboard import Leaderboard
 from romansh_id.kit.evaluation.metric import AVERAGING
@@ -50,6 +51,23 @@ def remarks(result: Result) -> str:
 
 def romansh_or_not(result: Result) -> pd.DataFrame:
     return Leaderboard([result]).romansh_or_not()
+
+
+def comparison(yours: Result, other: Result) -> str:
+    ours, theirs = yours["scores"], other["scores"]
+    table = pd.DataFrame(
+        {
+            "Test set": config,
+            "Rows": ours[config]["rows"],
+            yours["system"]: percent(ours[config]["accuracy"]),
+            other["system"]: percent(theirs[config]["accuracy"]),
+            "p": p_value(more_right(ours[config], theirs[config])),
+        }
+        for config in main_tests(ours)
+        if config in theirs and config not in UNRANKED
+    )
+    heading = "Accuracy in percent. A p under 0.05 says that the gap is hardly chance."
+    return f"{heading}\n{table.to_string(index=False)}"
 
 
 def as_text(result: Result) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from romansh_id.errors import InputError
 from romansh_id.kit.benchmark.stored import BUILD, Benchmark
 from romansh_id.kit.evaluation import results
-from romansh_id.kit.evaluation.leaderboard import Leaderboard
+from romansh_id.kit.evaluation.leaderboard import RELEASED, YOURS, Leaderboard
 from romansh_id.kit.evaluation.results import Result
 from romansh_id.storage.owned import OwnedFolder
 
@@ -55,6 +55,14 @@ class Workspace:
     @property
     def model(self) -> Path:
         return self.home / "model"
+
+    @property
+    def model_name(self) -> str:
+        """What the released recipe is called when it is trained on this build."""
+        benchmark = self.benchmark()
+        has_own_rows = any(s["name"].startswith("own-") for s in benchmark.info["sources"])
+        is_changed = benchmark.edition == "open" and not benchmark.is_plain
+        return YOURS if has_own_rows or is_changed else RELEASED
 
     def result_file(self, name: str) -> Path:
         return self.home / "results" / self.benchmark().signature / f"{name}.json"

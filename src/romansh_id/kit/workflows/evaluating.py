@@ -6,7 +6,7 @@ from pathlib import Path
 
 from romansh_id.errors import InputError
 from romansh_id.kit.evaluation import learned, report, results, scoring, systems
-from romansh_id.kit.evaluation.leaderboard import BARE_FILE, RELEASED
+from romansh_id.kit.evaluation.leaderboard import BARE_FILE, RELEASED, YOURS, Leaderboard
 from romansh_id.kit.evaluation.predictions_file import read_answers
 from romansh_id.kit.evaluation.results import Result
 from romansh_id.kit.evaluation.workspace import Workspace
@@ -40,7 +40,8 @@ def evaluate(
         subject, result = system, built_in(workspace, system)
     else:
         location = model or str(_own_model(workspace))
-        subject = model or f"{RELEASED} in {location}"
+        name = workspace.model_name if workspace.model.is_dir() else RELEASED
+        subject = model or f"{name} in {location}"
         predictor = systems.of_model(location, revision, benchmark, workspace.project / "model")
         result = scoring.evaluate_system(benchmark, model or RELEASED, "", predictor)
     if save:
@@ -50,21 +51,27 @@ def evaluate(
         print(json.dumps(result["scores"] or result["romansh_or_not"]))
         return
     print(f"{subject} on the {benchmark.edition} edition, build {benchmark.signature}\n")
-    print(report.as_text(result))
+    print(_among_the_others(result, workspace.leaderboard()) if save else report.as_text(result))
     if save:
-        board = workspace.leaderboard()
-        print(
-            "\nAccuracy by the default call", board.default_call().to_string(index=False), sep="\n"
-        )
-        print("\nAccuracy among the six", board.accuracy().to_string(index=False), sep="\n")
         print(f"Wrote {workspace.result_file(save)}")
+
+
+def _among_the_others(result: Result, board: Leaderboard) -> str:
+    if YOURS in board.entries and result["scores"]:
+        return report.comparison(board.entries[YOURS], result)
+    parts = [
+        report.as_text(result),
+        f"Accuracy by the default call\n{board.default_call().to_string(index=False)}",
+        f"Accuracy among the six\n{board.accuracy().to_string(index=False)}",
+    ]
+    return "\n\n".join(parts)
 
 
 def _check_name(workspace: Workspace, name: str, system: str | None, replace: bool) -> None:
     """Letter case does not tell two names apart, because some file systems ignore it."""
     if not re.fullmatch(r"\w[\w.-]{0,59}", name):
         raise InputError(f"--save takes a name of letters, digits and '-', not {name!r}")
-    if name.lower() in (RELEASED, BARE_FILE) or (
+    if name.lower() in (RELEASED, BARE_FILE, YOURS) or (
         name.lower() in systems.SYSTEMS and name != system
     ):
         raise InputError(f"{name} is the name of a built-in system: choose another for --save")

@@ -24,7 +24,7 @@ from romansh_id.kit.benchmark.stored import MASKED, Benchmark
 from romansh_id.kit.evaluation import learned, report, results, scoring, systems
 from romansh_id.kit.evaluation.answers import Predictor
 from romansh_id.kit.evaluation.held_out import main_tests
-from romansh_id.kit.evaluation.leaderboard import BARE_FILE, RELEASED
+from romansh_id.kit.evaluation.leaderboard import BARE_FILE, RELEASED, YOURS
 from romansh_id.kit.evaluation.results import Result
 from romansh_id.kit.evaluation.workspace import (
     EVALUATION,
@@ -36,6 +36,7 @@ from romansh_id.kit.release import manual, plots
 from romansh_id.kit.release.cards import model_card
 from romansh_id.kit.training import paper, released, sklearn_export
 from romansh_id.kit.training.recipe import Recipe
+from romansh_id.kit.workflows.evaluating import built_in
 from romansh_id.storage.atomic import write_json, write_text
 from romansh_id.storage.owned import OwnedFolder
 
@@ -49,6 +50,8 @@ def train(workspace: Workspace, recipe: str, masked: bool, output: Path | None) 
     name = RECIPES[recipe] + suffix
     folder = _output_folder(workspace, name, output)
     is_released = folder == (workspace.project / "model").resolve()
+    if name == RELEASED:
+        name = workspace.model_name
     print(f"Training {name} on the {benchmark.edition} edition in {workspace.dataset}")
 
     with tempfile.TemporaryDirectory() as scratch:
@@ -60,7 +63,7 @@ def train(workspace: Workspace, recipe: str, masked: bool, output: Path | None) 
     if folder == workspace.model.resolve():
         manual.refresh(workspace)
 
-    print(report.as_text(result))
+    print(_against_the_release(workspace, result) if name == YOURS else report.as_text(result))
     if is_released:
         print(f"Wrote {folder}, and the same weights into the package")
     else:
@@ -70,13 +73,20 @@ def train(workspace: Workspace, recipe: str, masked: bool, output: Path | None) 
     return result
 
 
+def _against_the_release(workspace: Workspace, yours: Result) -> str:
+    try:
+        return report.comparison(yours, built_in(workspace, RELEASED) | {"system": "released"})
+    except InputError as error:  # it learned from the user's test rows
+        return f"{report.as_text(yours)}\n\nNo comparison with the released model: {error}"
+
+
 def rescore(workspace: Workspace) -> None:
     """Bring a model's figures up to date after the package's code has changed, without training."""
     if read_config(workspace.model)["signature"] != workspace.benchmark().signature:
         raise InputError(f"the model in {workspace.model} is of another build: run train.py")
     predictor = systems.of_identifier(Identifier.from_pretrained(workspace.model))
     result = _score_and_describe(
-        workspace, workspace.model, RELEASED, systems.RELEASED_NOTE, predictor
+        workspace, workspace.model, workspace.model_name, systems.RELEASED_NOTE, predictor
     )
     manual.refresh(workspace)
     print(report.as_text(result))
@@ -90,7 +100,7 @@ def _score_and_describe(
     result = scoring.evaluate_system(benchmark, name, note, predictor)
     if (folder / WEIGHTS).is_file():
         bare = systems.of_pipeline(sklearn_export.load(folder / SKOPS))
-        bare_name = name.replace(RELEASED, BARE_FILE)
+        bare_name = name.replace(RELEASED, BARE_FILE).replace(YOURS, f"{YOURS}-skops")
         result["skops_file"] = scoring.evaluate_system(
             benchmark, bare_name, systems.BARE_FILE_NOTE, bare
         )
