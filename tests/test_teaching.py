@@ -201,7 +201,7 @@ def test_only_a_taught_model_is_replaced(model, taught, tmp_path):
     (notes / "config.json").write_text('{"taught": 1}')
     before = contents(tmp_path)
     for folder in (trained, package, notes, notes / "config.json", tmp_path):
-        with pytest.raises(InputError, match="choose a new folder|no folder"):
+        with pytest.raises(InputError, match=r"choose a new folder|no folder"):
             taught.save_pretrained(folder)
     assert contents(tmp_path) == before
 
