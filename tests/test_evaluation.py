@@ -125,10 +125,11 @@ def test_the_leaderboard_ranks_whole_entries_on_the_same_rows(workspace, sample,
     table = workspace.leaderboard().accuracy()
     assert table[["#", "System"]].to_numpy().tolist() == [
         ["1", "romansh-id"],
-        ["2", "majority"],
+        ["2", "romansh-id-skops"],
+        ["3", "majority"],
         ["–", "partial"],
     ]
-    assert float(table.p[1].lstrip("<")) < 0.01
+    assert float(table.p[2].lstrip("<")) < 0.01
     for card in (workspace.dataset / "README.md", workspace.model / "README.md"):
         assert "| majority |" in card.read_text("utf-8")
         assert "<b>" not in card.read_text("utf-8")
@@ -147,7 +148,7 @@ def test_a_result_holds_for_as_many_test_sets_as_stay_the_same(workspace, sample
     build_dataset(workspace, Request("sample", corrections=corrections))
     board = workspace.leaderboard()
     assert board.configs == ["test-b", "test-c", "test-d"]
-    assert board.accuracy()[["#", "Mean", "5 words"]].to_numpy().tolist() == [["–"] * 3] * 2
+    assert board.accuracy()[["#", "Mean", "5 words"]].to_numpy().tolist() == [["–"] * 3] * 3
     assert board.romansh_or_not().empty
 
 
