@@ -8,8 +8,10 @@ import pytest
 from helpers import GERMAN, PROJECT, PUTER, SURMIRAN, SURSILVAN, VALLADER
 
 from romansh_id import Identifier, InputError, context, identify, identify_many
+from romansh_id.engine.weights import EMBEDDED, Weights
 from romansh_id.kit.benchmark.sources import sample
 from romansh_id.labels import CLASSES
+from romansh_id.thresholds import Thresholds
 
 EITHER = "üna bella baselgia"  # Puter or Vallader
 TEXTS = {}
@@ -23,6 +25,22 @@ def test_a_short_row_takes_the_variety_around_it(label):
     p = identify_many(rows, context=True)[4]
     assert (p.label, p.candidates) == (label, [label])
     assert sum(p.probabilities.values()) == pytest.approx(1)
+
+
+def test_later_rows_inform_the_first():
+    for label in ("rm-puter", "rm-vallader"):
+        assert identify_many([EITHER, *TEXTS[label][:6]], context=True)[0].candidates == [label]
+
+
+def test_a_mixed_row_keeps_its_shares_in_context():
+    mixed = f"{PUTER} {GERMAN}"
+    assert len(identify(mixed).shares) == 2
+    assert identify_many([PUTER, mixed, PUTER], context=True)[1] == identify(mixed)
+
+
+def test_settling_the_variety_makes_a_row_no_less_romansh():
+    in_context = identify_many([PUTER, EITHER, PUTER], context=True)[1]
+    assert in_context.romansh_probability >= identify(EITHER).romansh_probability - 1e-3
 
 
 def test_context_is_off_by_default():
@@ -122,6 +140,18 @@ def test_names_quotations_and_unknown_words_are_no_strays(model):
     text = f"{VALLADER} Casutt da Mustér ha dit: «{GERMAN}» Quai es ün xylofrump."
     assert model.check(text, "rm-vallader") == []
     assert model.check_many([SURMIRAN, None], "surmiran") == [[], []]
+
+
+def test_words_in_a_foreign_quotation_are_no_strays(model):
+    assert [stray.word for stray in model.check("Eu sun stat a casa.", "vallader")] == ["casa"]
+    text = f"{VALLADER} «Questa sera restiamo tutti a casa con i bambini», ha'l dit."
+    assert model.check(text, "vallader") == []
+
+
+def test_a_stray_must_score_far_better_elsewhere():
+    weights, text = Weights.load(EMBEDDED), "Meis frar es buca qua."
+    assert len(Identifier(weights).check(text, "vallader")) == 1
+    assert Identifier(weights, thresholds=Thresholds(stray_gap=9)).check(text, "vallader") == []
 
 
 def test_a_capital_inside_a_sentence_marks_a_name(model):

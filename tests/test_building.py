@@ -6,10 +6,10 @@ import pytest
 from helpers import GERMAN, PROJECT, PUTER, contents, script
 from huggingface_hub import DatasetCard
 from pyarrow import parquet
-from romansh_id.kit.benchmark.wild import select_wild
 
 from romansh_id import InputError
 from romansh_id.kit.benchmark.editions import Request
+from romansh_id.kit.benchmark.later_configs import select_wild
 from romansh_id.kit.benchmark.rows import OWN, TEST_A, TEST_B, TRAIN, WILD, Part, Row, Source
 from romansh_id.kit.benchmark.selection import Selection, check_leaks
 from romansh_id.kit.benchmark.stored import Benchmark

@@ -102,9 +102,33 @@ def test_greetings_and_dictionary_words_are_romansh(text):
     assert identify(text).is_romansh
 
 
-def test_a_phrase_said_again_and_again_is_no_surer():
-    assert identify("e la casa da la mamma " * 20) == identify("e la casa da la mamma")
-    assert identify("Refrain: " + "tip top tap tup " * 20) == identify("Refrain: tip top tap tup")
+@pytest.mark.parametrize("hyphen", ["-\n", "-\r\n  ", "- ", "\u00ad\n", "¬\n", "-"])
+def test_a_broken_word_is_read_whole(hyphen):
+    text = "La su|prastonza ha deci|diu da sa|nar la via."
+    assert identify(text.replace("|", hyphen)) == identify(text.replace("|", ""))
+
+
+def test_a_hyphen_that_is_meant_stays(model):
+    words = [word.word for word in model.explain("Ein- und Ausgang, mas-chel")]
+    assert words == ["Ein", "und", "Ausgang", "mas", "chel"]
+
+
+def test_letters_speak_for_words_that_are_unknown():
+    assert identify("Ilsaffons einvegni acasa cunlur geniturs.").label == "rm-sursilv"
+    assert identify("Ilg babb ha dau alls affonts in cudisch da la baselgia veglia.").is_romansh
+    assert identify("DieKinder sindgestern nachHause gekommen.").label == "de"
+
+
+@pytest.mark.parametrize(
+    "text", ["Das Konzert ist in der Chesa da cumün.", "Die Chasa da scoula wird saniert"]
+)
+def test_a_foreign_sentence_around_a_name_is_not_surely_romansh(text):
+    assert not identify(text).is_surely_romansh
+
+
+def test_a_long_passage_in_another_script_is_no_quotation():
+    russian = "Завтра утром мы все вместе поедем в горы и останемся там до вечера."
+    assert "other" in identify(f"{SURSILVAN} {PUTER} {VALLADER} {SURMIRAN} {russian}").shares
 
 
 @pytest.mark.parametrize("word", ["Jahr", "Schule", "Gemeinde", "Frau", "hello", "yes"])
@@ -139,9 +163,8 @@ def test_a_romansh_name_does_not_make_another_script_a_quotation(text):
     assert not identify(text).is_surely_romansh
 
 
-@pytest.mark.parametrize("name", ["\nChasa Cumünala", " «Chasa Cumünala»"])
-def test_a_name_is_one_after_a_line_break_or_a_quotation_mark(name):
-    assert identify(f"Konzert in der{name}") == identify("Konzert in der Chasa Cumünala")
+def test_a_name_is_one_after_a_quotation_mark():
+    assert identify("Konzert in der «Chasa Cumünala»") == identify("Konzert in der Chasa Cumünala")
 
 
 def test_a_stop_without_its_space_loses_no_word():

@@ -86,6 +86,12 @@ def test_the_package_installs_from_a_wheel_and_from_git(tmp_path):
         run(pip, "uninstall", "-y", "romansh-id")
 
 
+def test_the_readmes_speed_is_the_measured_one():
+    readme, page = ((PROJECT / name).read_text("utf-8") for name in ("README.md", "docs/speed.md"))
+    speed, ratio = re.search(r"labels ([\d.]+) MB .*?, ([\d.]+) times", readme).groups()
+    assert re.search(rf"^\| Romansh sentences \| .* \| {speed} \| .* \| {ratio} \|$", page, re.M)
+
+
 def test_the_citation_and_the_changelog_name_this_version():
     assert f"version: {__version__}\n" in (PROJECT / "CITATION.cff").read_text("utf-8")
     assert f"## {__version__}\n" in (PROJECT / "CHANGELOG.md").read_text("utf-8")

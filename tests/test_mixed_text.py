@@ -31,6 +31,15 @@ def test_a_mixed_text_gets_its_majority_and_its_shares(majority, minority):
     assert sum(p.probabilities.values()) == pytest.approx(1)
 
 
+@pytest.mark.parametrize("separator", ["\n", " - ", " | ", "\t", " / "])
+def test_a_sign_has_a_share_and_a_span_for_each_language(model, separator):
+    text = (
+        f"Herzlich willkommen in unserer Gemeinde{separator}Cordial beinvegni en nossa vischnaunca"
+    )
+    assert set(identify(text).shares) == {"de", "rm-sursilv"}
+    assert text[model.segment(text)[1].start :] == "Cordial beinvegni en nossa vischnaunca"
+
+
 def test_a_text_in_one_language_has_one_share():
     assert identify(PROSE["rm-surmiran"]).shares == {"rm-surmiran": 1}
 

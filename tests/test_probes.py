@@ -56,7 +56,8 @@ def test_entities_and_mojibake_are_what_other_programs_undo():
 
 def test_dirt_that_destroys_the_text_costs_all_accuracy(model, rows, monkeypatch):
     monkeypatch.setattr(dirt, "DIRT", {"none": lambda text, _: text, "all": lambda *_: "123"})
-    assert dirt.accuracy_lost(model, rows) == {"none": 0, "all": answers.accuracy(model, rows)}
+    lost = dirt.losses(model, rows)
+    assert (lost["none"], lost["all"].accuracy) == ((0, 0, 0), answers.accuracy(model, rows))
 
 
 def test_calibration_error_is_the_gap_between_confidence_and_accuracy(model):

@@ -13,7 +13,7 @@ def test_a_rebuild_scores_every_system_runs_every_experiment_and_leaves_the_rele
     printed = script(clone, "release.py", "rebuild", "--edition", "sample").stdout
     board = Workspace.for_edition(clone, "sample").leaderboard()
     without_wheels = {name for name in ("fasttext", "heliport", "pycld2") if not find_spec(name)}
-    assert set(board.entries) == set(SYSTEMS) - without_wheels
+    assert set(board.entries) == {*SYSTEMS, "romansh-id-skops"} - without_wheels
     assert list(board.entries).index("romansh-id") < list(board.entries).index("majority")
     assert len(board.tracks()) == 4
 

@@ -59,8 +59,8 @@ def test_a_result_stays_on_the_leaderboard_of_a_build_that_has_more_configs(
     shutil.copytree(stored / "results", tmp_path / "results")
     board = Workspace(tmp_path, sample.folder).leaderboard()
     assert "wild" in sample.tests
-    assert board.accuracy()[["#", "System", "Mean"]].to_numpy().tolist()[1] == [
-        "2",
+    assert board.accuracy()[["#", "System", "Mean"]].to_numpy().tolist()[2] == [
+        "3",
         "majority",
         "17.5",
     ]

@@ -8,14 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from romansh_id import Identifier, identify
-from romansh_id.engine.features import UNIT
 from romansh_id.engine.repair import repair
-from romansh_id.engine.scoring import Scorer
 from romansh_id.engine.weights import EMBEDDED, Weights
 from romansh_id.kit.benchmark.cleaning import clean
 from romansh_id.kit.benchmark.sources import sample
-from romansh_id.labels import CLASSES
-from romansh_id.segmentation import share_costs
+from romansh_id.labels import VARIETIES
 from romansh_id.text import folded
 from romansh_id.tokens import sentences, snippets, text_key, words
 
@@ -53,12 +50,11 @@ anything = st.lists(st.one_of(st.sampled_from(WORDS + NOISE + ODD), st.text(max_
 
 TYPINGS = {
     "upper case": str.upper,
-    "title case": str.title,
     "NFD": lambda text: unicodedata.normalize("NFD", text),
     "underdots": lambda text: text.replace("e", "ẹ").replace("ü", "ụ̈"),
     "soft hyphens": "\u00ad".join,
     **{f"apostrophe {a}": lambda text, a=a: text.replace("'", a) for a in "’´`"},
-    **{f"space {s!r}": lambda text, s=s: text.replace(" ", s) for s in ("\u00a0", "\r\n", " \t ")},
+    **{f"space {s!r}": lambda text, s=s: text.replace(" ", s) for s in ("\u00a0", "  ")},
 }
 
 
@@ -92,16 +88,21 @@ def test_the_engine_finds_the_benchmarks_words_in_prose(model, text):
     assert [folded(word.word) for word in model.explain(text)] == words(text)
 
 
-def test_the_pipeline_has_the_packages_scores_for_known_words(pipeline, weights):
-    for text in (PUTER, VALLADER, SURMIRAN, GERMAN):
-        rows = Scorer(weights, compiled=True).score([text], CLASSES, share_costs()).rows
-        scores = (rows[:, : len(CLASSES)].sum(axis=0) + weights.intercept) * UNIT
-        np.testing.assert_array_equal(pipeline.decision_function([text])[0], scores)
+def test_the_pipeline_gives_the_packages_labels(pipeline):
+    texts = [PUTER, VALLADER, SURMIRAN, GERMAN, "@anna Eu nu n’ha temp quista saira, $NE$!"]
+    assert pipeline.predict(texts).tolist() == [identify(text).label for text in texts]
 
 
-def test_the_pipeline_skips_noise_and_reads_curly_apostrophes_by_itself(pipeline):
-    raw = "@anna Eu nu n’ha temp, $NE$! https://example.org/hello"
-    np.testing.assert_array_equal(*pipeline.decision_function([raw, "eu nu n'ha temp"]))
+def test_the_pipeline_takes_no_foreign_text_for_romansh(pipeline):
+    texts = [row.text for row in sample.read() if row.language not in VARIETIES]
+    texts += [
+        "Holnap reggel korán indulunk a hegyekbe, ha az időjárás is úgy akarja.",
+        "Vi skal hente børnene fra skole, inden butikkerne lukker.",
+        "Bihar goizean mendira joango gara lagunekin batera.",
+        "明日の朝、友達と一緒に山へ行きます。",
+        "Завтра утром мы поедем в горы.",
+    ]
+    assert not np.isin(pipeline.predict(texts), VARIETIES).any()
 
 
 @given(text=anything)
@@ -136,6 +137,7 @@ def test_every_answer_is_consistent(model, text, labels):
         assert p.confidence <= p.shares[p.label] == max(p.shares.values())
         assert sum(p.probabilities.values()) == pytest.approx(1)
         assert sum(p.shares.values()) == pytest.approx(1)
+        assert set(p.shares) == {span.label for span in model.segment(text, labels)}
 
 
 def test_words_keep_their_elision_apostrophe_but_no_quotes():

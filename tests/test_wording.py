@@ -13,13 +13,15 @@ from romansh_id.demo.answer import answer
 from romansh_id.demo.markup import tag
 from romansh_id.demo.text_box import examples
 from romansh_id.demo.wording import PROBABLE, SURE, percent, verdict
+from romansh_id.engine.features import ANSWER, HAS_WORDS, PROBABILITIES
 from romansh_id.labels import CLASSES, NAMES, VARIETIES, parse_label
+from romansh_id.thresholds import RELEASED_THRESHOLDS
 
 
 def prediction_of(probabilities):
-    answers = np.zeros((1, 2, len(CLASSES)))
-    answers[0, 0] = probabilities
-    return Predictions(CLASSES, answers, np.array([True]))[0]
+    answers = np.zeros((1, ANSWER))
+    answers[0, PROBABILITIES], answers[0, HAS_WORDS] = probabilities, 1
+    return Predictions(CLASSES, RELEASED_THRESHOLDS, answers)[0]
 
 
 @pytest.mark.parametrize(

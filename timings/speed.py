@@ -57,7 +57,7 @@ def labeller(system: str) -> Callable[[list[str]], list[str]]:
     if system == "CLD2":
         import pycld2
 
-        return lambda texts: [pycld2.detect(text)[2][0][1] for text in texts]
+        return lambda texts: [pycld2.detect(text, isPlainText=True)[2][0][1] for text in texts]
     from romansh_idiom_classifier import RomanshIdiomClassifier
 
     rival = RomanshIdiomClassifier()
@@ -65,10 +65,10 @@ def labeller(system: str) -> Callable[[list[str]], list[str]]:
 
 
 def cpu_seconds(system: str, texts: list[str]) -> float:
-    """On one core, after loading and one call on other text."""
+    """On one core, after loading and warming up on other text."""
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     label = labeller(system)
-    label([SENTENCE])
+    label([SENTENCE] * (2000 if system.startswith("identify") else 1))  # enough to compile
     start = time.process_time()
     label(texts)
     return time.process_time() - start
@@ -112,14 +112,12 @@ def start_up() -> list[dict[str, str]]:
     ]
 
 
-def document_seconds(text: str) -> dict[str, str]:
-    model, found = Identifier.from_pretrained(), {}
-    for method in (model.identify, model.explain, model.segment):
-        method(SENTENCE)
-        start = time.process_time()
-        method(text)
-        found[f"`{method.__name__}`"] = f"{time.process_time() - start:.2f} s"
-    return found
+def document_seconds(name: str, text: str) -> str:
+    method = getattr(Identifier.from_pretrained(), name)
+    method(SENTENCE)
+    start = time.process_time()
+    method(text)
+    return f"{time.process_time() - start:.2f} s"
 
 
 def main() -> None:
@@ -136,7 +134,11 @@ def main() -> None:
     )
     whole = " ".join(texts * 6)
     documents = [
-        {"One document": f"{size} MB"} | in_fresh_process(document_seconds, whole[: size * 10**6])
+        {"One document": f"{size} MB"}
+        | {
+            f"`{name}`": in_fresh_process(document_seconds, name, whole[: size * 10**6])
+            for name in ("identify", "explain", "segment")
+        }
         for size in (5, 50)
     ]
     speed, ratio = batches[0]["`identify_many`, MB/s"], batches[0]["Ratio"]
