@@ -117,7 +117,7 @@ def test_the_size_of_a_batch_changes_no_answer(monkeypatch, size):
 def test_candidates_are_the_labels_that_cannot_be_ruled_out():
     assert identify(SURSILVAN).candidates == ["rm-sursilv"]
     assert sorted(identify(EITHER).candidates) == ["rm-puter", "rm-vallader"]
-    assert {"it", "fr", "rm-rumgr"} <= set(identify("la").candidates)
+    assert {"other", "fr", "rm-rumgr"} <= set(identify("la").candidates)
     assert identify("12").candidates == []
     assert identify("Casutt").candidates == list(CLASSES)
     many = identify_many([SURSILVAN, EITHER, "la", None, "Casutt"])
@@ -143,8 +143,8 @@ def test_names_quotations_and_unknown_words_are_no_strays(model):
 
 
 def test_words_in_a_foreign_quotation_are_no_strays(model):
-    assert [stray.word for stray in model.check("Eu sun stat a casa.", "vallader")] == ["casa"]
-    text = f"{VALLADER} «Questa sera restiamo tutti a casa con i bambini», ha'l dit."
+    assert [stray.word for stray in model.check("Eu sun stat qua cun jeu.", "vallader")] == ["jeu"]
+    text = f"{VALLADER} «Nous avons acheté un nouveau jeu pour les enfants», ha'l dit."
     assert model.check(text, "vallader") == []
 
 

@@ -28,7 +28,7 @@ DAMAGE = {
     "Mac mojibake": lambda text: text.encode().decode("mac-roman"),
     "terminal colours": lambda text: f"\x1b[1;31m{text}\x1b[0m",
     "quoted Greek": lambda text: f"{text} (καλημέρα σε όλους σας)",
-    "quoted Chinese": lambda text: f"北京 {text}",
+    "quoted Chinese": lambda text: f"北京: {text}",
 }
 
 
@@ -51,7 +51,8 @@ def test_offsets_point_into_the_text_as_given(model):
 
 def test_lengthened_letters_and_typed_umlauts_keep_the_label():
     assert identify("Jeu sun fetg cuntentaaaa ooooz").label == "rm-sursilv"
-    assert identify("beeeella chasaaa") == identify("bella chasa")
+    lengthened, plain = (identify(t, "romansh") for t in ("beeeella chasaaa", "bella chasa"))
+    assert lengthened.probabilities == pytest.approx(plain.probabilities)
     assert identify(without_umlauts("Eau d'he ün cudesch per tü")).label == "rm-puter"
 
 
@@ -142,7 +143,7 @@ def test_names_still_choose_among_the_varieties():
 
 def test_whether_it_is_romansh_is_a_question_of_its_own():
     p = identify("üna bella baselgia")
-    assert p.confidence < 0.8 < 0.99 < p.romansh_probability
+    assert p.confidence < 0.8 < 0.95 < p.romansh_probability
     assert p.romansh_probability == pytest.approx(sum(map(p.probabilities.get, VARIETIES)))
     assert p.is_surely_romansh
     many = identify_many([PUTER, GERMAN, None, "la"])

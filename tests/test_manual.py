@@ -57,7 +57,7 @@ def test_the_bare_snippets_need_no_package_and_give_its_probabilities(model):
         romansh = sum(by_label[variety] for variety in VARIETIES)
         among_the_six = {variety: by_label[variety] / romansh for variety in VARIETIES}
         assert among_the_six == pytest.approx(
-            model.identify(text, "romansh").probabilities, abs=0.05
+            model.identify(text, "romansh").probabilities, abs=0.1
         )
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import skops.io
 from helpers import GERMAN, PROJECT, PUTER, SURMIRAN, VALLADER
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from romansh_id import Identifier, identify
@@ -72,6 +72,8 @@ def weights():
 @given(text=phrases)
 def test_the_way_of_typing_changes_nothing(typing, text):
     text = text.capitalize()  # a capital inside a sentence can mark a name
+    if typing == "upper case":  # and a lone capital letter is taken for an initial
+        assume(all(len(word.rstrip("'")) > 1 for word in words(text)))
     assert identify(TYPINGS[typing](text)).probabilities == identify(text).probabilities
 
 

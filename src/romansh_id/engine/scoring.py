@@ -61,7 +61,7 @@ def _score(
     numbers, rows = look_up(words.keys, setup.stored, setup.tables.rows)
     score_unknown_words(codes, setup.entries, words, setup.stored, setup.tables, numbers, rows)
     add_greetings(words, setup.stored, setup.tables.rows, rows)
-    weigh_by_role(words, rows, setup.choice.intercept[-1], setup.name_weight)
+    weigh_by_role(words, rows, setup.choice.intercept[0], setup.name_weight)
     parts = find_parts(words, rows, setup.choice, setup.costs)
     probabilities = weigh_parts(parts, setup.choice.intercept, setup.temperatures)
     join_parts(parts, probabilities, answers)

@@ -37,7 +37,7 @@ _BORROWING, _LEAST_RATE = 0.03, 1e-6  # so that a group which a language lacks i
 FEATURE_SCALES = np.array([*[-1 / 128] * 6, 1 / 32, 1 / 8], np.float32)
 
 
-class Reading(NamedTuple):
+class LetterEvidence(NamedTuple):
     """What words' letters say, a row per word."""
 
     scores: Array  # per class
@@ -95,7 +95,7 @@ def _as_rates(seen: sparse.sparray) -> Array:
     return seen.toarray() / np.maximum(seen.sum(axis=0), 1e-12)
 
 
-def read(groups: sparse.csr_array, letters: Array, table: Array, recipe: Recipe) -> Reading:
+def read(groups: sparse.csr_array, letters: Array, table: Array, recipe: Recipe) -> LetterEvidence:
     """As `engine/unknown.py` reads words that have these groups, and so many letters."""
     totals, letters = groups @ table * _STEP, letters.clip(min=1)
     scores = damped(below_best(totals[:, :CLASS_COUNT]), letters, recipe.letter_damping)
@@ -105,7 +105,7 @@ def read(groups: sparse.csr_array, letters: Array, table: Array, recipe: Recipe)
         totals[:, [RARITY]] / letters,
         letters.clip(max=LONG_WORD),
     ]
-    return Reading(scores * UNIT, np.column_stack(features) * FEATURE_SCALES)
+    return LetterEvidence(scores * UNIT, np.column_stack(features) * FEATURE_SCALES)
 
 
 def below_best(scores: Array) -> Array:

@@ -15,7 +15,7 @@ from romansh_id.kit.training import network, svm
 from romansh_id.kit.training.channels import language_features, variety_channels
 from romansh_id.kit.training.facts import Facts
 from romansh_id.kit.training.folds import Fold
-from romansh_id.kit.training.letters import Reading, below_best
+from romansh_id.kit.training.letters import LetterEvidence, below_best
 from romansh_id.kit.training.recipe import Recipe
 from romansh_id.labels import NEIGHBOURS, OTHER, VARIETIES, label_of
 from romansh_id.thresholds import RELEASED_THRESHOLDS
@@ -29,7 +29,7 @@ class Described(NamedTuple):
 
     fold: Fold
     facts: Facts
-    letters: Reading
+    letters: LetterEvidence
 
 
 def learn_variety(folds: Sequence[Described], recipe: Recipe) -> svm.Learned:
