@@ -15,7 +15,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_mutually_exclusive_group().add_argument
     add("--system", choices=SYSTEMS, help="a built-in system")
-    add("--model", metavar="FOLDER_OR_ID", help="a skops model: file, folder or Hub id")
+    add("--model", metavar="FOLDER_OR_ID", help="a model of ours, of skops or of transformers")
     add("--predictions", type=Path, metavar="FILE", help='one {"id": ..., "label": ...} a line')
     add = parser.add_argument
     add("--revision", metavar="REV", help="the Hub model's branch, tag or commit")

@@ -93,6 +93,11 @@ class Identifier:
         """For `from_pretrained` and `--model`. The folder is new, empty, or a taught model's."""
         adapting.save(self._weights, self._history, Path(folder).expanduser())
 
+    @property
+    def has_dictionaries(self) -> bool:
+        """`check` needs them, and a model of format 1 has none."""
+        return self._weights.has_dictionaries
+
     def identify(self, text: str | None, labels: Labels = None) -> Prediction:
         allowed, answers = choices(labels), np.zeros((1, ANSWER))
         self._scorer.score([as_text(text)], allowed, answers, in_detail=False)
@@ -139,7 +144,7 @@ class Identifier:
 
     def check_many(self, texts: Iterable[Any], variety: str) -> list[list[Stray]]:
         variety = parse_variety(variety)
-        if not self._weights.has_dictionaries:
+        if not self.has_dictionaries:
             raise InputError("this model has format 1, which holds no dictionaries: train it again")
         found = []
         for batch in batches(texts):

@@ -25,6 +25,7 @@ examples:
   romansh-id --input crawl.jsonl.gz --keep romansh --output romansh.jsonl.gz
   romansh-id --input documents/ --sort-into corpus/
   romansh-id --input rows.csv --learn-into my-model/
+  romansh-id --serve --port 8000
 
 labels: {", ".join(NAMES)}
 tables: {" ".join(TABLES)}
@@ -90,6 +91,9 @@ def _parser() -> argparse.ArgumentParser:
     add("--expect", type=_variety, metavar="VARIETY", help="check rows, and find stray words")
     add("--sort-into", type=Path, metavar="FOLDER", help="write the Romansh, a file per variety")
     add("--learn-into", type=Path, metavar="FOLDER", help="teach a model your rows or words")
+    add("--serve", action="store_true", help="answer other programs over HTTP")
+    add("--host", default="127.0.0.1", help="with --serve (default: this machine only)")
+    add("--port", type=int, default=8000, help="with --serve (default: %(default)s)")
 
     add = parser.add_argument_group("answers").add_argument
     add("--labels", type=_labels, metavar="A,B", help="choose among these; 'romansh' is all six")
@@ -136,11 +140,17 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     given = [f"--{n}" for n in foreign if getattr(args, n) != parser.get_default(n)]
     given += [option for option, (column, _) in _MORE_COLUMNS.items() if column in args.more]
     unused = ", ".join(given).replace("--text", "a text").replace("_", "-")
+    changed = {name for name, value in vars(args).items() if value != parser.get_default(name)}
     problems = {
+        "--serve goes with --host, --port and --model; the rest belongs in a request": (
+            args.serve and changed - {"serve", "host", "port", "model", "revision", "quiet"}
+        ),
+        "--host and --port go with --serve": changed & {"host", "port"} and not args.serve,
+        "--port must be from 0 to 65535": not 0 <= args.port <= 65535,
         "give a text or --input, not both": args.text and args.input,
         f"{text} looks like a file or folder: read it with --input": names_files,
         "give a text, --input FILE, or lines on standard input": (
-            not args.text and not args.input and sys.stdin.isatty()
+            not args.text and not args.input and not args.serve and sys.stdin.isatty()
         ),
         "--column goes with a table, not with a text": args.text and args.column,
         "--sheet goes with a workbook as --input": args.sheet and not has_workbook,

@@ -21,6 +21,7 @@ class Predictor(NamedTuple):
     answers: Callable[[list[str]], pd.DataFrame]
     # Its choice among the six for texts that follow one another, or do so within each id.
     varieties_in_context: Callable[[list[str], Ids], Sequence[str]] | None = None
+    knows_foreign: bool = True  # if not, it is spared the foreign test sets
 
 
 def of_labels(labels: Sequence[str]) -> pd.DataFrame:

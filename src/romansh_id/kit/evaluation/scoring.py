@@ -28,7 +28,8 @@ SLICES = {"1-4": 4, "5-9": 9, "10-19": 19, "20+": float("inf")}  # by their most
 
 def evaluate_system(benchmark: Benchmark, name: str, note: str, system: Predictor) -> Result:
     """Also what only a running system can be asked: snippets, and its own use of context."""
-    answers = {config: _ask(system, benchmark.table(config, "test")) for config in benchmark.tests}
+    tests = [test for test in benchmark.tests if system.knows_foreign or test not in NOT_ROMANSH]
+    answers = {config: _ask(system, benchmark.table(config, "test")) for config in tests}
     result = evaluate_answers(benchmark, name, note, answers)
     if not result["scores"]:  # it tells Romansh from other languages, and knows no varieties
         return result

@@ -16,6 +16,7 @@ from romansh_id.identifier import Identifier
 from romansh_id.kit.benchmark.stored import MASKED, Benchmark
 from romansh_id.kit.evaluation import learned, rivals
 from romansh_id.kit.evaluation.answers import Ids, Predictor, of_labels
+from romansh_id.kit.evaluation.classifiers import of_classifier
 from romansh_id.kit.evaluation.leaderboard import RELEASED, RIVAL
 from romansh_id.kit.training import paper, sklearn_export
 from romansh_id.labels import UNDETERMINED, VARIETIES
@@ -72,7 +73,7 @@ def of_pipeline(pipeline: Pipeline) -> Predictor:
 
 
 def of_model(name: str, revision: str | None, benchmark: Benchmark, released: Path) -> Predictor:
-    """One of this package's models, or any skops file that predicts labels from texts."""
+    """One of this package's models, a transformers classifier, or a skops file that takes texts."""
     if Path(name).is_file():
         if Path(name).name == SKOPS:
             learned.check_unseen(Path(name).parent, benchmark, released)
@@ -82,6 +83,8 @@ def of_model(name: str, revision: str | None, benchmark: Benchmark, released: Pa
     if (folder / WEIGHTS).is_file():
         return of_identifier(Identifier.from_pretrained(folder))
     found = sorted(folder.glob(SKOPS)) or sorted(folder.glob("*.skops"))
+    if not found and (folder / CONFIG).is_file():
+        return of_classifier(str(folder) if Path(name).expanduser().is_dir() else name, revision)
     if len(found) != 1:
         raise InputError(f"{name} should hold one .skops file, and has {len(found)}")
     return of_pipeline(sklearn_export.load(found[0]))

@@ -1,4 +1,4 @@
-"""The settings of the released model, in one place."""
+"""The settings of training, in one place."""
 
 from dataclasses import dataclass
 
@@ -46,3 +46,12 @@ class Recipe:
     # Sources that the ablation switches off.
     frequency_lists: bool = True
     dictionaries: bool = True
+
+
+@dataclass(frozen=True)
+class FineTuning:
+    """The settings of the recipe `encoder`. This encoder is small enough for a CPU."""
+
+    encoder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    epochs: int = 8
+    learning_rate: float = 1e-4

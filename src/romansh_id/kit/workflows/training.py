@@ -1,6 +1,8 @@
 """Training a model, scoring it, and writing its folder."""
 
+import json
 import tempfile
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -35,12 +37,14 @@ from romansh_id.kit.evaluation.workspace import (
 from romansh_id.kit.release import manual, plots
 from romansh_id.kit.release.cards import model_card
 from romansh_id.kit.training import paper, released, sklearn_export
-from romansh_id.kit.training.recipe import Recipe
+from romansh_id.kit.training.recipe import FineTuning, Recipe
 from romansh_id.kit.workflows.evaluating import built_in
 from romansh_id.storage.atomic import write_json, write_text
+from romansh_id.storage.checksum import sha256_of
 from romansh_id.storage.owned import OwnedFolder
 
 RECIPES = {"released": RELEASED, "paper": "paper-svm"}  # with the name of the system that results
+ENCODER = "encoder"
 _EMBEDDED = Path("src", "romansh_id", "embedded")
 
 
@@ -71,6 +75,28 @@ def train(workspace: Workspace, recipe: str, masked: bool, output: Path | None) 
         if recipe == "released":
             print(f"Use this one with --model {folder}, or with Identifier.from_pretrained.")
     return result
+
+
+def train_encoder(
+    workspace: Workspace, settings: FineTuning, masked: bool, output: Path | None
+) -> None:
+    """The folder is an ordinary transformers model, whose config also has the facts of ours."""
+    from romansh_id.kit.training.encoder import fine_tune  # it needs torch
+
+    benchmark = workspace.benchmark()
+    suffix = MASKED if masked else ""
+    folder = _output_folder(workspace, ENCODER + suffix, output)
+    rows = paper.training_rows(benchmark.table("train" + suffix, "train"))
+    with tempfile.TemporaryDirectory() as scratch:
+        draft = Path(scratch)
+        fine_tune(rows, benchmark.table("train" + suffix, "validation"), settings, draft)
+        written = {path.name: sha256_of(path) for path in draft.iterdir() if path.name != CONFIG}
+        facts = {"format": FORMAT, "sha256": written, "fine_tuning": asdict(settings)}
+        facts |= _provenance(benchmark, ENCODER, rows, [])
+        write_json(draft / CONFIG, json.loads((draft / CONFIG).read_bytes()) | facts)
+        learned.save(rows, benchmark, draft)
+        _install(draft, folder, None)
+    print(f"Wrote {folder}. Score it with: python evaluate_model.py --model {folder}")
 
 
 def _against_the_release(workspace: Workspace, yours: Result) -> str:
