@@ -186,6 +186,14 @@ def test_json_keys_in_another_letter_case(command, tmp_path):
     assert [row["label"] for row in objects(command("-i", "in.jsonl"))] == ["rm-puter", "de"]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("content", ['[\n{"text": "a"}\n]', '[{"text": "a"}]', '{\n"text": "a"\n}'])
+def test_json_that_is_not_lines_is_named_after_blank_lines(command, tmp_path, content, encoding):
+    (tmp_path / "in.json").write_text("\n \n" + content, encoding)
+    with pytest.raises(SystemExit, match="line 3 opens a JSON array or a long object"):
+        command("-i", "in.json")
+
+
 def test_very_many_unnamed_columns(command, tmp_path):
     commas = "," * 30_000  # hours, if the work grew faster than the columns
     (tmp_path / "in.csv").write_text(f"id,text{commas}\n1,{PUTER}{commas}\n", "utf-8")

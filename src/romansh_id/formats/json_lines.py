@@ -66,9 +66,17 @@ class JsonLines(Table):
         return self._pipe if self.file.is_pipe else self._parsed()
 
     def _parsed(self) -> Iterator[Rows]:
+        first_line = 0
         for numbers, block in numbered_lines(self.file):
             stripped = list(map(str.strip, block))
             lines, raw = list(compress(numbers, stripped)), list(filter(None, stripped))
+            if raw and not first_line:
+                first_line = lines[0]
+                if raw[0].startswith("[") or raw[0] == "{":
+                    raise InputError(
+                        f"{self.name}, line {first_line} opens a JSON array or a long object. "
+                        "Each line must be one object: convert it, as with jq -c '.[]'"
+                    )
             objects = self._objects(raw, lines)
             rows: Rows = _Objects(self.name, lines, [objects], raw, self.columns)
             if None in objects:
@@ -84,11 +92,6 @@ class JsonLines(Table):
         return list(map(self._object, raw, lines))
 
     def _object(self, text: str, line: int) -> dict[str, Any] | None:
-        if line == 1 and (text.startswith("[") or text == "{"):
-            raise InputError(
-                f"{self.name}, line 1 opens a JSON array or a long object. Each line must be one "
-                "object: convert it, as with jq -c '.[]'"
-            )
         try:
             record, fault = json.loads(text), "is not a JSON object"
         except (ValueError, RecursionError) as error:
