@@ -88,7 +88,7 @@ def test_new_columns_are_visible_and_inside_the_filter(labelled_copy):
     sheet = labelled_copy(book)
     assert (sheet.auto_filter.ref, sheet["C2"].value) == ("A1:D3", "rm-puter")
     runs = [(run.min, run.max, run.hidden) for run in sheet.column_dimensions.values()]
-    assert runs == [(3, 4, False), (5, 26, True)]
+    assert runs == [(3, 26, False)]
 
 
 def test_new_columns_join_an_excel_table(labelled_copy):

@@ -16,7 +16,7 @@ from romansh_id.errors import InputError
 from romansh_id.formats.cells import as_string
 from romansh_id.formats.table import Batches, Output
 from romansh_id.formats.workbook import Sheet
-from romansh_id.formats.workbook_copy import WorkbookCopy
+from romansh_id.formats.workbook_copy import NewCells, save_copy
 
 _MOST_ROWS, _LONGEST_CELL, _MOST_DIGITS = 1_048_576, 32_767, 15  # Excel's own limits
 _NATIVE = float | datetime.date | datetime.time | datetime.timedelta | None
@@ -27,18 +27,13 @@ _LIKE_AN_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")  # Excel reads _x0020_ as 
 def write(output: Output, batches: Batches) -> None:
     """A whole xlsx sheet gets its columns in a copy of its workbook. Other rows go to a new one."""
     table, packed = output.table, io.BytesIO()  # so that a full disk leaves no half-closed zip
-    if (
-        output.is_whole
-        and isinstance(table, Sheet)
-        and table.file.suffix == ".xlsx"
-        and table.parts
-    ):
-        column = table.left + table.text_column + 1
-        book = WorkbookCopy(table.parts, table.header_row, column, list(output.added))
+    may_copy = output.is_whole and table.file.suffix == ".xlsx"
+    if may_copy and isinstance(table, Sheet) and table.parts:
+        new_cells: NewCells = {}
         for rows, added in batches:
             for line, *row in zip(rows.lines, *added, strict=True):
-                book.add(line, [_storable(value, rows.file, line) for value in row])
-        book.save(packed)
+                new_cells[line] = [_storable(value, rows.file, line) for value in row]
+        save_copy(table, list(output.added), new_cells, packed)
     else:
         _write_new(output, batches, packed)
     output.stream.write(packed.getbuffer())
