@@ -91,6 +91,13 @@ def test_new_columns_are_visible_and_inside_the_filter(labelled_copy):
     assert runs == [(3, 26, False)]
 
 
+def test_a_hidden_column_with_data_stays_hidden(labelled_copy):
+    book = workbook(a=[[*row, "private"] for row in ROWS])
+    book.active.column_dimensions.group("C", "Z", hidden=True)
+    runs = labelled_copy(book).column_dimensions.values()
+    assert [(run.min, run.max, run.hidden) for run in runs] == [(3, 3, True)]
+
+
 def test_new_columns_join_an_excel_table(labelled_copy):
     book = workbook(a=ROWS)
     book.active.add_table(Table(displayName="texts", ref="A1:B3"))
@@ -208,6 +215,15 @@ def test_a_hidden_sheet_stays_hidden(command):
     assert openpyxl.load_workbook("out.xlsx")["private"].sheet_state == "hidden"
 
 
+def test_a_lone_far_cell_on_another_sheet_comes_out(command):
+    book = workbook(texts=ROWS, notes=[], empty=[])
+    book["notes"]["XFD1048576"] = "a"
+    book.save("in.xlsm")
+    command("-i", "in.xlsm", "-o", "out.xlsx")
+    _, notes, empty = openpyxl.load_workbook("out.xlsx")
+    assert (list(notes.values), list(empty.values)) == ([("a",)], [])
+
+
 def test_the_theme_within_an_xls_does_not_make_it_an_xlsx(command):
     save_xls("in.xls")
     with ZipFile(theme := io.BytesIO(), "w") as archive:
@@ -294,5 +310,5 @@ def test_a_sheet_that_cannot_be_copied_is_named_and_costs_no_other(command, caps
     save_xls("more.xls")
     with pytest.raises(SystemExit, match=r"^3$"):
         command("-i", IN, "more.xls", "-o", "out.xlsx")
-    assert "the sheet 'notes' cannot be read" in capsys.readouterr().err
+    assert "the sheet 'notes', which cannot be read" in capsys.readouterr().err
     assert [sheet.max_row for sheet in openpyxl.load_workbook("out.xlsx")] == [5, 1]

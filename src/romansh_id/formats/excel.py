@@ -50,11 +50,11 @@ def _write_new(output: Output, batches: Batches, packed: io.BytesIO) -> None:
                 raise InputError(f"a sheet holds {_MOST_ROWS:,} rows at most: write CSV or Parquet")
             for line, *row in zip(rows.lines, *rows.columns(), *added, strict=True):
                 _append(sheet, row, rows.file, line)
-        for title, is_visible, cells in table.other_sheets() if output.is_whole else []:
-            other = book.create_sheet(title)
-            other.sheet_state = "visible" if is_visible else "hidden"
+        for other, cells in table.other_sheets() if output.is_whole else []:
+            sheet = book.create_sheet(other.sheet)
+            sheet.sheet_state = "visible" if other.is_visible else "hidden"
             for line, row in enumerate(cells, 1):
-                _append(other, row, table.name, line)
+                _append(sheet, row, other.name, line)
         book.save(packed)
     except etree.SerialisationError as error:  # openpyxl keeps the rows in a temporary file
         folder = tempfile.gettempdir()

@@ -38,6 +38,7 @@ class Table:
     header_row = 1  # 0 if the file has none, and then none is written
     titles: Sequence[Sequence[Any]] = ()  # the rows above the header
     sheet = ""  # its name in a workbook
+    is_visible = True  # a sheet may be hidden
     has_rows = False  # is known of sheets only
     text_column = 0
     typed = False  # cells may be other things than strings
@@ -51,8 +52,8 @@ class Table:
         """The rows from the top."""
         raise InputError(f"{self.name} gave no rows{self.hint}")
 
-    def other_sheets(self) -> Iterable[tuple[str, bool, list[list[Any]]]]:
-        """Of each in its workbook: the title, whether it is visible, and the rows."""
+    def other_sheets(self) -> Iterable[tuple["Table", list[Sequence[Any]]]]:
+        """The rest of its workbook, each with all its rows."""
         return []
 
     def is_for_excel(self) -> bool:

@@ -1,7 +1,7 @@
 """Reading the sheets of an Excel or OpenDocument workbook."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
 from functools import cached_property
 from typing import Any
 
@@ -10,7 +10,7 @@ import python_calamine as calamine
 from romansh_id.errors import InputError
 from romansh_id.formats.cells import same_name
 from romansh_id.formats.header import SAMPLE_ROWS, header_row
-from romansh_id.formats.input_file import InputFile
+from romansh_id.formats.input_file import InputFile, Reading
 from romansh_id.formats.limits import refuse_large, size_within_zip
 from romansh_id.formats.table import Rows, Table
 from romansh_id.formats.xlsx_parts import SheetParts
@@ -24,8 +24,7 @@ class Sheet(Table):
 
     def __init__(self, file: InputFile, cells: calamine.CalamineSheet) -> None:
         super().__init__(file, ".xlsx")
-        self.sheet, self._cells = cells.name, cells
-        self.hint = f" on the sheet {self.sheet!r}"
+        self._cells, self.hint = cells, f" on the sheet {cells.name!r}"
         self._top, self.left = cells.start or (0, 0)
         sample = cells.to_python(nrows=SAMPLE_ROWS + (file.reading.header_row or 0))
         rows = [list(map(_shown, row)) for row in sample]
@@ -63,17 +62,15 @@ class Sheet(Table):
             self.file.progress = end / len(rows)
             yield Rows(self.name, range(self._top + start + 1, self._top + end + 1), cells)
 
-    def other_sheets(self) -> Iterator[tuple[str, bool, list[list[Any]]]]:
-        with _opened(self.file) as (book, is_visible):
-            for title in (title for title in is_visible if title != self.sheet):
-                try:
-                    cells = book.get_sheet_by_name(title, load_merged_cells=False)
-                except calamine.CalamineError as error:
-                    problem = f"{self.name}: the sheet {title!r} cannot be read ({error})"
-                    self.file.remarks.problems[self.name, 0] = problem
-                    continue
-                rows = cells.to_python(False, preserve_errors=True, empty_as_none=True)
-                yield title, is_visible[title], [list(map(_shown, row)) for row in rows]
+    def other_sheets(self) -> Iterator[tuple[Table, list[Sequence[Any]]]]:
+        file = copy(self.file)
+        file.reading = Reading(header_row=0)
+        for sheet in _sheets(file, lambda title, _: title != self.sheet):
+            with file.excused():
+                yield (
+                    sheet,
+                    [row for rows in sheet.batches() for row in zip(*rows.cells, strict=True)],
+                )
 
 
 def _shown(cell: Any) -> Any:
@@ -86,19 +83,12 @@ def _shown(cell: Any) -> Any:
 def read_sheets(file: InputFile) -> list[Table]:
     """The one that is named, or else those that are visible and hold something."""
     refuse_large(file.name, size_within_zip(file.on_disk()), _MOST_UNPACKED)
-    wanted, sheets, unread = file.reading.sheet, [], []
-    with _opened(file) as (book, is_visible):
-        for title in is_visible:
-            if same_name(title, wanted) if wanted else is_visible[title]:
-                try:
-                    cells = book.get_sheet_by_name(title, load_merged_cells=False)
-                    sheets.append(Sheet(file, cells))
-                except calamine.CalamineError as error:
-                    unread.append(Table(file, ".xlsx"))  # it stands in the way of no other sheet
-                    unread[-1].hint = f" on the sheet {title!r}, which cannot be read ({error})"
-    if not sheets and not unread:
-        raise _ask_for_one(file, list(is_visible))
-    return [*(sheet for sheet in sheets if sheet.columns), *unread] or [sheets[0]]
+    named = file.reading.sheet
+    sheets = list(_sheets(file, lambda title, shown: same_name(title, named) if named else shown))
+    if not sheets:
+        raise _ask_for_one(file, _sheets(file, lambda *_: True))
+    unread = [sheet for sheet in sheets if not isinstance(sheet, Sheet)]
+    return [sheet for sheet in sheets if sheet.columns] + unread or sheets[:1]
 
 
 def choose_sheet(sheets: Sequence[Table]) -> Table:
@@ -110,22 +100,30 @@ def choose_sheet(sheets: Sequence[Table]) -> Table:
         raise InputError(f"{file.name} has no column {file.reading.text_names[0]!r}. {found}")
     choices = [sheet for sheet in having if sheet.has_rows] or having[:1]
     if len(choices) > 1:
-        raise _ask_for_one(file, [sheet.sheet for sheet in choices])
+        raise _ask_for_one(file, choices)
     return choices[0]
 
 
-@contextmanager
-def _opened(file: InputFile) -> Iterator[tuple[calamine.CalamineWorkbook, dict[str, bool]]]:
-    """The workbook, and whether each sheet is visible, by its title."""
+def _sheets(file: InputFile, is_wanted: Callable[[str, bool], bool]) -> Iterator[Table]:
+    """`is_wanted` is told each one's title, and whether it is visible."""
     try:
         with file.on_disk().open("rb") as stream, calamine.load_workbook(stream) as book:
-            listed = [s for s in book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet]
-            yield book, {s.name: s.visible == calamine.SheetVisibleEnum.Visible for s in listed}
+            for listed in book.sheets_metadata:
+                title, is_visible = listed.name, listed.visible == calamine.SheetVisibleEnum.Visible
+                if listed.typ == calamine.SheetTypeEnum.WorkSheet and is_wanted(title, is_visible):
+                    try:
+                        cells = book.get_sheet_by_name(title, load_merged_cells=False)
+                        sheet: Table = Sheet(file, cells)
+                    except calamine.CalamineError as error:
+                        sheet = Table(file, ".xlsx")  # it stands in the way of no other sheet
+                        sheet.hint = f" on the sheet {title!r}, which cannot be read ({error})"
+                    sheet.sheet, sheet.is_visible = title, is_visible
+                    yield sheet
     except calamine.CalamineError as error:
         advice = ": save it with no password" if isinstance(error, calamine.PasswordError) else ""
         raise InputError(f"{file.name} cannot be read as a workbook ({error}){advice}") from error
 
 
-def _ask_for_one(file: InputFile, titles: list[str]) -> InputError:
-    listed = ", ".join(map(repr, titles))
+def _ask_for_one(file: InputFile, sheets: Iterable[Table]) -> InputError:
+    listed = ", ".join(repr(sheet.sheet) for sheet in sheets)
     return InputError(f"{file.name}: choose a sheet with --sheet, one of {listed}")
