@@ -181,6 +181,13 @@ def test_a_line_past_the_limit_is_refused(tmp_path, monkeypatch):
         read(tmp_path / "in.txt")
 
 
+def test_two_spellings_of_a_key_are_told_apart_by_the_exact_one(command, tmp_path):
+    (tmp_path / "in.jsonl").write_text(f'{{"Text": "{PUTER}", "TEXT": "{GERMAN}"}}', "utf-8")
+    with pytest.raises(SystemExit, match="2 columns named 'text'"):
+        command("-i", "in.jsonl")
+    assert objects(command("-i", "in.jsonl", "-c", "TEXT"))[0]["label"] == "de"
+
+
 def test_json_keys_in_another_letter_case(command, tmp_path):
     (tmp_path / "in.jsonl").write_text(f'{{"text": "{PUTER}"}}\n{{"TEXT": "{GERMAN}"}}', "utf-8")
     assert [row["label"] for row in objects(command("-i", "in.jsonl"))] == ["rm-puter", "de"]

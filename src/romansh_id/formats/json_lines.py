@@ -57,11 +57,6 @@ class JsonLines(Table):
                 self._pipe = chain([rows], self._pipe)
                 break
 
-    def find(self, *names: str) -> int:
-        """Keys that differ only in letter case are one column."""
-        spellings = [key for name in names for key in self.columns if same_name(key, name)]
-        return super().find(*[name for name in names if name in self.columns] or spellings or names)
-
     def batches(self) -> Iterator[Rows]:
         return self._pipe if self.file.is_pipe else self._parsed()
 
