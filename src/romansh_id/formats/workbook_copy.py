@@ -40,7 +40,8 @@ def save_copy(sheet: Sheet, names: list[str], added: NewCells, stream: IO[bytes]
         if area.min_row == sheet.header_row and area.min_col <= text_column <= area.max_col:
             if table.get("totalsRowCount") == "1":
                 added.pop(area.max_row, None)
-            if area.max_col == old_last and table.get("tableType", "worksheet") == "worksheet":
+            is_filled_by_query = table.get("tableType", "worksheet") != "worksheet"
+            if area.max_col == old_last and not is_filled_by_query:
                 _widen_table(table, names, new_last)
                 changed[name] = table
     for auto_filter in xml.iterfind("{*}autoFilter"):  # it may not reach over a table
