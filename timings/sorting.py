@@ -27,13 +27,13 @@ from romansh_id.kit.release import markdown
 from romansh_id.labels import NAMES, VARIETIES
 from romansh_id.pipeline import files
 from romansh_id.pipeline.answers import Options
-from romansh_id.pipeline.corpus import Corpus, file_name
+from romansh_id.pipeline.corpus import Corpus
 from romansh_id.pipeline.inputs import files_in
 from romansh_id.pipeline.keep import Keep
 from romansh_id.pipeline.passages import OPEN
 
 Truth = dict[str, Document]  # by path
-FILES = {label: file_name(label) for label in (*VARIETIES, OPEN)}
+FILES = {label: f"{label}.jsonl" for label in (*VARIETIES, OPEN)}
 
 
 def save_all(folder: Path, documents: list[Document]) -> Truth:
@@ -90,7 +90,7 @@ def sort_here(inputs: list[Path], folder: Path) -> None:
     options, remarks = Options(lambda compiled: embedded(), keep=Keep(strict=True)), Remarks()
     with Corpus(folder) as corpus:
         passages = files.each_passage(list(files_in(inputs, Reading())), options, remarks)
-        pipeline.run(passages, [], corpus.add_kept, remarks)
+        pipeline.run(passages, [], corpus.add_all, remarks)
         corpus.save()
     if remarks.problems:
         sys.exit("\n".join(remarks.problems.values()))

@@ -4,6 +4,7 @@ from romansh_id.errors import InputError
 from romansh_id.explanation import Evidence, Explanation
 from romansh_id.identifier import Identifier, identify, identify_many
 from romansh_id.prediction import Prediction, Predictions
+from romansh_id.report import VarietyReport, variety_report
 from romansh_id.segmentation import Span
 from romansh_id.strays import Stray
 
@@ -17,6 +18,8 @@ __all__ = [
     "Predictions",
     "Span",
     "Stray",
+    "VarietyReport",
     "identify",
     "identify_many",
+    "variety_report",
 ]

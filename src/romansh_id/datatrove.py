@@ -2,24 +2,33 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
+from operator import itemgetter
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from romansh_id.errors import InputError, needs_extra
 from romansh_id.identifier import Identifier, embedded
-from romansh_id.labels import VARIETIES, parse_labels
+from romansh_id.labels import CLASSES, VARIETIES, parse_labels
 from romansh_id.pipeline.answers import Options
 from romansh_id.pipeline.corpus import Corpus
 from romansh_id.pipeline.excerpts import Excerpt
 from romansh_id.pipeline.keep import Keep
-from romansh_id.pipeline.passages import LEFT_OUT, OPEN, count_words, passages_of
+from romansh_id.pipeline.passages import DOUBTFUL, KEPT, OPEN, Passage, count_words, passages_of
 
 with needs_extra("datatrove"):
     from datatrove.data import Document
     from datatrove.pipeline.base import PipelineStep
     from datatrove.pipeline.filters.base_filter import BaseFilter
     from datatrove.utils.batching import batched
+
+_KEYS = {  # in a document's metadata, for a passage's fields
+    "variety": "variety",
+    "confidence": "variety_score",
+    "model": "variety_model",
+    "source": "source",
+    "paragraph": "paragraph",
+}
 
 
 class VarietyFilter(BaseFilter):
@@ -64,34 +73,36 @@ class VarietyFilter(BaseFilter):
 class PassageSplitter(PipelineStep):
     """Turns each document, plain or HTML, into its Romansh passages, as `--sort-into` does.
 
-    A passage has its document's metadata, and `variety`, `variety_score` and `source`.
+    A passage has its document's metadata, and `variety`, `variety_score`, `variety_model`, `source`
+    and `paragraph`. With `doubtful`, what only looked Romansh comes too, and is marked `doubtful`.
     """
 
     name = "Romansh passages"
     type = "Splitter"
 
-    def __init__(self, model: Identifier | None = None, batch_size: int = 64) -> None:
+    def __init__(
+        self, model: Identifier | None = None, batch_size: int = 64, doubtful: bool = False
+    ) -> None:
         super().__init__()
-        self.model, self.batch_size = model, batch_size
+        self.model, self.batch_size, self.doubtful = model, batch_size, doubtful
 
     def run(
         self, data: Iterable[Document], rank: int = 0, world_size: int = 1
     ) -> Iterator[Document]:
+        model, options = self.model or embedded(), Options(keep=Keep(VARIETIES, strict=True))
         for batch in batched(data, self.batch_size):
             with self.track_time("batch"):
                 excerpts = [Excerpt(_source(doc), str(n), doc.text) for n, doc in enumerate(batch)]
-                options = Options(keep=Keep(VARIETIES, strict=True))
-                passages = passages_of(excerpts, self.model or embedded(), options)
-            for excerpt, own in groupby(passages, lambda passage: passage.excerpt):
-                doc = batch[excerpt]
-                for number, (_, text, label, confidence) in enumerate(own):
+                passages = list(passages_of(excerpts, model, options))
+            for excerpt, own in groupby(passages, itemgetter(0)):
+                doc = batch[int(excerpt.document)]
+                for number, (_, passage) in enumerate(own):
+                    text, fate = passage.text, passage.fate
+                    label = passage.variety if fate == KEPT else fate
                     self.stat_update(f"words, {label}", value=count_words(text), unit="passage")
-                    if label != LEFT_OUT:
-                        added = {
-                            "variety": label,
-                            "variety_score": confidence,
-                            "source": _source(doc),
-                        }
+                    if fate == KEPT or (fate == DOUBTFUL and self.doubtful):
+                        added = {key: getattr(passage, field) for field, key in _KEYS.items()}
+                        added["doubtful"] = fate == DOUBTFUL
                         yield Document(text, f"{doc.id}/{number}", metadata=doc.metadata | added)
 
 
@@ -116,12 +127,17 @@ class CorpusWriter(PipelineStep):
             raise InputError("CorpusWriter needs a stage of its own, with tasks=1")
         with Corpus(self.folder) as corpus:
             for doc in data:
-                known = doc.metadata
-                if known.get("variety") not in (*VARIETIES, OPEN) or "source" not in known:
+                known = {
+                    field: doc.metadata[key] for field, key in _KEYS.items() if key in doc.metadata
+                }
+                fate = DOUBTFUL if doc.metadata.get("doubtful") is True else KEPT
+                labels = CLASSES if fate == DOUBTFUL else (*VARIETIES, OPEN)
+                if known.get("variety") not in labels or "source" not in known:
                     raise InputError(f"{doc.id} is no passage: put a PassageSplitter before this")
-                corpus.add(doc.text, known["source"], known["variety"], known["variety_score"])
-            for label, words in corpus.save().items():
-                self.stat_update(f"words, {label}", value=words)
+                url = str(doc.metadata.get("url") or "")
+                corpus.add(Passage(doc.text, **known, url=url, fate=fate))
+            for name, words in corpus.save().items():
+                self.stat_update(f"words, {Path(name).stem}", value=words)
 
 
 def _source(doc: Document) -> str:

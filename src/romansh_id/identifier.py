@@ -3,27 +3,29 @@
 import os
 from collections.abc import Iterable
 from functools import cache, lru_cache, partial
+from itertools import islice, repeat
 from operator import length_hint
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+import romansh_id
 from romansh_id import adapting
 from romansh_id.context import in_context
 from romansh_id.engine.arrays import Array
-from romansh_id.engine.features import ANSWER
+from romansh_id.engine.features import ANSWER, VARIETY_COUNT
 from romansh_id.engine.inputs import as_text, batches, column_values
 from romansh_id.engine.scoring import Scored, Scorer
 from romansh_id.engine.weights import CONFIG, EMBEDDED, WEIGHTS, Weights, read_config
 from romansh_id.errors import InputError
 from romansh_id.explanation import Explanation
 from romansh_id.history import LEARNED, NO_HISTORY, History
-from romansh_id.labels import choices, parse_variety
+from romansh_id.labels import CLASSES, choices, parse_variety
 from romansh_id.prediction import Prediction, Predictions
 from romansh_id.segmentation import Span, spans_of
 from romansh_id.storage.hub import locate
-from romansh_id.strays import Stray, strays_of
+from romansh_id.strays import Checked, Stray, checks_of
 from romansh_id.thresholds import RELEASED_THRESHOLDS, Thresholds
 
 Context = bool | Iterable[Any] | None
@@ -69,6 +71,12 @@ class Identifier:
         else:  # the Hub's cache names a folder after its commit
             model._origin = (str(name), folder.name, checksum)
         return model
+
+    @property
+    def version(self) -> str:
+        """The package's, and the start of the weights' SHA-256: what to cite beside a result."""
+        weights = self._origin[2][:12] if self._origin else "unsaved"
+        return f"romansh-id {romansh_id.__version__}, weights {weights}"
 
     def adapt(
         self,
@@ -138,15 +146,23 @@ class Identifier:
         return self.check_many([as_text(text)], variety)[0]
 
     def check_many(self, texts: Iterable[Any], variety: str) -> list[list[Stray]]:
-        variety = parse_variety(variety)
+        _, checks = self.examine(texts, repeat(parse_variety(variety)))
+        return [checked.strays for checked in checks]
+
+    def examine(
+        self, texts: Iterable[Any], varieties: Iterable[str]
+    ) -> tuple[Predictions, list[Checked]]:
+        """For `variety_report`: identify each text and check it against its tag, in one pass."""
         if not self._weights.has_dictionaries:
             raise InputError("this model has format 1, which holds no dictionaries: train it again")
-        found = []
+        rows, gap, varieties = self._weights.rows, self._thresholds.stray_gap, iter(varieties)
+        pieces, checks = [np.zeros((0, ANSWER))], list[Checked]()
         for batch in batches(texts):
-            scored, _ = self._in_detail(batch, choices(None))
-            gap = self._thresholds.stray_gap
-            found += strays_of(batch, scored, self._weights.rows, variety, gap)
-        return found
+            scored, answers = self._in_detail(batch, CLASSES)
+            own, best = list(islice(varieties, len(batch))), answers[:, :VARIETY_COUNT].argmax(1)
+            checks += checks_of(batch, own, best, scored, rows, gap)
+            pieces.append(answers)
+        return Predictions(CLASSES, self._thresholds, np.concatenate(pieces)), checks
 
     def _each_alone(self, texts: Iterable[Any], allowed: tuple[str, ...]) -> Predictions:
         """The answers are written in place: new memory costs more than scoring does."""

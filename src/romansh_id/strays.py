@@ -1,6 +1,6 @@
 """Words that slipped in from another variety."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -27,27 +27,50 @@ class Stray(NamedTuple):
     varieties: tuple[str, ...]
 
 
-def strays_of(
-    texts: Sequence[str], scored: Scored, stored_rows: Array, variety: str, least_gap: float
-) -> list[list[Stray]]:
-    """For each text, the words that only other varieties have, and that this one hardly uses."""
-    own = VARIETIES.index(variety)
-    words, marks = scored.words, scored.rows[:, MARKS]
-    only_in_others = (marks & DICTIONARY_MARKS > 0) & (marks & 1 << own == 0)
-    suspects = np.flatnonzero(only_in_others & (words.roles & (NAME | ASIDE) == 0))
-    rows = stored_rows[scored.row_numbers[suspects], :VARIETY_COUNT]
-    far_better_elsewhere = (rows.max(axis=1) - rows[:, own]) * UNIT >= least_gap
-    first_words = scored.parts.first_words[: len(scored.probabilities)]
-    parts = np.searchsorted(first_words, suspects, side="right") - 1
-    is_foreign = scored.probabilities[parts, VARIETY_COUNT:].sum(axis=1) > 0.5
-    strays = suspects[far_better_elsewhere & ~is_foreign]
+class Checked(NamedTuple):
+    """A text that was checked against `variety`."""
 
-    numbers = np.searchsorted(words.firsts, strays, side="right") - 1
+    variety: str
+    words: int
+    strays: list[Stray]
+    strays_from_best: int  # how many it has when checked against its most probable variety
+
+
+def checks_of(
+    texts: Sequence[str],
+    varieties: Sequence[str],
+    best: Array,
+    scored: Scored,
+    stored_rows: Array,
+    least_gap: float,
+) -> Iterator[Checked]:
+    """`best` is the column of each text's most probable variety."""
+    words = scored.words
+    own = np.fromiter(map(VARIETIES.index, varieties), np.int64)
+    sizes = np.diff(words.firsts)
+    text_of_word = np.arange(len(texts)).repeat(sizes)
+    strays = _strays(own[text_of_word], scored, stored_rows, least_gap)
+    from_best = _strays(best[text_of_word], scored, stored_rows, least_gap)
+    counts = np.bincount(text_of_word[from_best], minlength=len(texts))
+
+    numbers = text_of_word[strays]
     starts = words.starts[strays] - scored.text_starts[numbers]
     ends = words.ends[strays] - scored.text_starts[numbers]
     found: list[list[Stray]] = [[] for _ in texts]
-    for number, start, end, mark in np.column_stack(
-        [numbers, starts, ends, marks[strays]]
-    ).tolist():
+    marks = scored.rows[strays, MARKS]
+    for number, start, end, mark in np.column_stack([numbers, starts, ends, marks]).tolist():
         found[number].append(Stray(texts[number][start:end], start, end, dictionaries_in(mark)))
-    return found
+    return map(Checked, varieties, sizes.tolist(), found, counts.tolist())
+
+
+def _strays(own: Array, scored: Scored, stored_rows: Array, least_gap: float) -> Array:
+    """The words that only other varieties have, and that their `own` one hardly uses."""
+    marks, roles = scored.rows[: len(own), MARKS], scored.words.roles[: len(own)]
+    only_in_others = (marks & DICTIONARY_MARKS > 0) & (marks & 1 << own == 0)
+    suspects = np.flatnonzero(only_in_others & (roles & (NAME | ASIDE) == 0))
+    rows = stored_rows[scored.row_numbers[suspects], :VARIETY_COUNT]
+    gaps = rows.max(axis=1) - rows[np.arange(len(rows)), own[suspects]]
+    first_words = scored.parts.first_words[: len(scored.probabilities)]
+    parts = np.searchsorted(first_words, suspects, side="right") - 1
+    is_foreign = scored.probabilities[parts, VARIETY_COUNT:].sum(axis=1) > 0.5
+    return suspects[(gaps * UNIT >= least_gap) & ~is_foreign]

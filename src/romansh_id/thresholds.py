@@ -5,12 +5,18 @@ from typing import NamedTuple
 
 class Thresholds(NamedTuple):
     sure: float = 0.95  # the probability from which Romansh is beyond doubt
+    doubtful: float = 0.25  # and from which a passage that a corpus leaves out is worth a look
 
     language_odds: float = 0.15  # a language is a candidate while this probable beside the best
     variety_odds: float = 0.2  # and if Romansh is, so is a variety beside the best variety
 
     name_weight: float = 0.4  # how much of a word's evidence for a language is left in a name
     stray_gap: float = 0.77  # how much better a stray word must score in another variety
+
+    # For `variety_report`.
+    short_row: int = 8  # up to so many words, a candidate is enough
+    slip_rate: float = 0.03  # a row is no hybrid with one stray, and so many more per word
+    unmixed_share: float = 2 / 3  # nor if this much of it is in one label
 
     # What a change of label must gain in score, by what stands between the two words.
     change_in_clause: float = 3.0

@@ -1,27 +1,42 @@
-"""`--expect`: does each row fit a variety, and which words stray from it?"""
+"""How `--expect` shows a row's faults, and the report on a file."""
 
-import math
-from collections import Counter
 from collections.abc import Iterable
 
 from romansh_id.formats.table import Rows
 from romansh_id.labels import NAMES
 from romansh_id.pipeline import Answered
+from romansh_id.report import HYBRID, VarietyReport
 
-_Z = 1.96  # for a 95% interval
+_SHARES = (
+    "{in_variety:.1%} in the variety ({intervals[in_variety][0]:.1%} to "
+    "{intervals[in_variety][1]:.1%}), {hybrid:.1%} hybrid, {other_variety:.1%} another variety, "
+    "{not_romansh:.1%} not Romansh"
+)
 
 
-def print_findings(variety: str, is_typed: bool, answered: Answered) -> None:
+def summary(name: str, report: VarietyReport) -> str:
+    figures = report.as_dict()
+    parts = [_SHARES] if figures["judged"] else []
+    if report.strays_per_thousand is not None:
+        parts.append("{strays_per_thousand:.1f} strays in 1,000 words")
+    parts.append("{judged:,} judged, {nothing_to_translate:,} with nothing to translate")
+    return f"{name}: {'; '.join(parts).format_map(figures)}"
+
+
+def print_findings(is_typed: bool, answered: Answered) -> None:
     """As a linter does. A row in another variety is one finding, not one for each of its words."""
     rows, texts, answers, _ = answered
-    for row, text in enumerate(texts):
-        strays = answers["strays"][row]
-        found = [(s["start"], f"{s['word']!r} is {_names(s['varieties'])}") for s in strays]
-        if answers["fits"][row] is False:
-            found = [(0, f"reads as {_names(answers['candidates'][row])}")]
+    for row, (checked, judged) in enumerate(
+        zip(answers["checked"], answers["judged"], strict=True)
+    ):
+        found = [(s.start, f"{s.word!r} is {_names(s.varieties)}") for s in checked.strays]
+        if judged.verdict == HYBRID:
+            found.insert(0, (0, "reads as a hybrid"))
+        elif answers["fits"][row] is False:
+            found = [(0, f"reads as {NAMES[judged.label]}")]
         for start, problem in found:
-            line, column = _place(rows, row, text, start, is_typed)
-            print(f"{rows.file}:{line}:{column}: {problem}, not {NAMES[variety]}")
+            line, column = _place(rows, row, texts[row], start, is_typed)
+            print(f"{rows.file}:{line}:{column}: {problem}, not {NAMES[checked.variety]}")
 
 
 def _place(rows: Rows, row: int, text: str, start: int, is_typed: bool) -> tuple[int, int]:
@@ -35,45 +50,3 @@ def _place(rows: Rows, row: int, text: str, start: int, is_typed: bool) -> tuple
 
 def _names(labels: Iterable[str]) -> str:
     return " or ".join(NAMES[label] for label in labels)
-
-
-class Tally(Counter[tuple[str, ...]]):
-    """Rows, by their candidates."""
-
-    def __init__(self, variety: str) -> None:
-        self.variety, self.strays = variety, 0
-
-    def add(self, answered: Answered) -> None:
-        answers = answered.answers
-        self.update(map(tuple, answers["candidates"]))
-        pairs = zip(answers["strays"], answers["fits"], strict=True)
-        self.strays += sum(len(strays) for strays, fits in pairs if fits)
-
-    def report(self) -> list[str]:
-        name, wordless = NAMES[self.variety], self[()]
-        total = self.total() - wordless
-        if not total:
-            return [f"Too short to judge: {wordless:,}. No row has words."]
-        others: Counter[str] = Counter()
-        for candidates, count in self.items():
-            if candidates and self.variety not in candidates:
-                others[NAMES[candidates[0]]] += count
-        fitting = total - others.total()
-        undecided = fitting - self[(self.variety,)]
-        low, high = wilson_interval(fitting, total)
-        listed = ", ".join(f"{other} {count:,}" for other, count in others.most_common())
-        return [
-            f"Fits {name}: {fitting / total:.1%} (95% interval {low:.1%} to {high:.1%}), "
-            f"{fitting:,} of {total:,} rows",
-            f"Other rows: {listed or 'none'}",
-            f"Too short to judge: {undecided + wordless:,} ({undecided:,} could be {name} or "
-            f"something else, and count as fitting; {wordless:,} have no words, and do not count)",
-            f"Stray words in the rows that fit: {self.strays:,}",
-        ]
-
-
-def wilson_interval(hits: int, total: int) -> tuple[float, float]:
-    """Unlike the usual interval, it stays honest near 100%."""
-    centre = (hits + _Z**2 / 2) / (total + _Z**2)
-    spread = _Z * math.sqrt(hits * (total - hits) / total + _Z**2 / 4) / (total + _Z**2)
-    return max(0.0, centre - spread), min(1.0, centre + spread)

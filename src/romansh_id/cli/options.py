@@ -21,7 +21,7 @@ examples:
   romansh-id < lines.txt
   romansh-id --input in.csv --column text --output out.xlsx
   romansh-id --input film.txt --context
-  romansh-id --input translation.txt --expect puter
+  romansh-id --input a.txt b.txt --expect puter --report report.json
   romansh-id --input crawl.jsonl.gz --keep romansh --output romansh.jsonl.gz
   romansh-id --input documents/ --sort-into corpus/
   romansh-id --input rows.csv --learn-into my-model/
@@ -42,7 +42,7 @@ _MORE_COLUMNS = {
     "--explain": ("evidence", "the words that decided"),
     "--segment": ("spans", "the spans of a mixed text"),
 }
-_NOT_FOR_SORTING = ("text", "document", "expect", "top", "output", "json", "bare")
+_NOT_FOR_SORTING = ("text", "document", "expect", "expect_column", "top", "output", "json", "bare")
 _NOT_FOR_LEARNING = ("sort_into", "labels", "context", "min_confidence", "strict", "keep")
 
 
@@ -88,6 +88,7 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument_group("modes").add_argument
     add("--document", action="store_true", help="one answer per file")
     add("--expect", type=_variety, metavar="VARIETY", help="check rows, and find stray words")
+    add("--expect-column", metavar="NAME", help="the same, against the variety in this column")
     add("--sort-into", type=Path, metavar="FOLDER", help="write the Romansh, a file per variety")
     add("--learn-into", type=Path, metavar="FOLDER", help="teach a model your rows or words")
 
@@ -113,6 +114,7 @@ def _parser() -> argparse.ArgumentParser:
 
     add = parser.add_argument_group("output").add_argument
     add("-o", "--output", type=Path, metavar="FILE", help="its extension sets the format")
+    add("--report", type=Path, metavar="FILE", help="write the figures of --expect as JSON")
     add("--json", action="store_true", help="print JSON lines")
     add("--keep", type=_labels, metavar="A,B", help="write only the rows with these labels")
     add("--bare", action="store_true", help="write the kept rows alone, without our columns")
@@ -136,6 +138,9 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     given = [f"--{n}" for n in foreign if getattr(args, n) != parser.get_default(n)]
     given += [option for option, (column, _) in _MORE_COLUMNS.items() if column in args.more]
     unused = ", ".join(given).replace("--text", "a text").replace("_", "-")
+    is_report_the_output = os.path.realpath(args.report or "") == os.path.realpath(
+        args.output or ""
+    )
     problems = {
         "give a text or --input, not both": args.text and args.input,
         f"{text} looks like a file or folder: read it with --input": names_files,
@@ -151,6 +156,12 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
         ),
         "--labels must include the variety of --expect": (
             args.expect and args.labels and args.expect not in args.labels
+        ),
+        "--expect-column is for a table's rows, and in place of --expect": (
+            args.expect_column and (args.text or args.document or args.expect)
+        ),
+        "--report goes with --expect or --expect-column, and is another file than --output": (
+            args.report and (is_report_the_output or not (args.expect or args.expect_column))
         ),
         "--revision goes with --model": args.revision and not args.model,
         "--json prints; for a file, name it .jsonl": args.json and not writes_json(args),

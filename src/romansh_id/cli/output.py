@@ -34,6 +34,8 @@ def is_output(file: InputFile, args: Namespace) -> bool:
 
     A folder may hold the answers about it: a new file, or the table of an earlier `--document`.
     """
+    if args.report and _is_same_file(file.path or 0, args.report):
+        raise InputError(f"{args.report} is an input: write the report to another file")
     if not _is_same_file(file.path or 0, args.output or 1):  # standard input and output
         return False
     if file.reading.in_folder and (not file.size or (args.document and file.suffix in TABLES)):

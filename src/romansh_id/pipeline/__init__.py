@@ -1,7 +1,8 @@
 """The one way through for every file: inputs, cut into units, answered, kept, and written."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from romansh_id.errors import InputError
@@ -26,15 +27,13 @@ Destination = Callable[[Iterable[Answered]], object]  # a table or a corpus
 def run(units: Units, watchers: list[Watcher], destination: Destination, remarks: Remarks) -> None:
     """The watchers see each batch on its way."""
 
-    def watched() -> Iterator[Answered]:
-        is_empty = True
-        for answered in units:
-            is_empty = is_empty and not answered.texts
-            for watcher in watchers:
-                watcher(answered)
-            yield answered
-        if is_empty and remarks.problems:
-            raise InputError("nothing could be read")
+    def watched(answered: Answered) -> Answered:
+        for watcher in watchers:
+            watcher(answered)
+        return answered
 
     with closing(units):  # which ends the workers
-        destination(watched())
+        first = list(islice((answered for answered in units if answered.texts), 1))
+        if not first and remarks.problems:
+            raise InputError("nothing could be read")
+        destination(map(watched, chain(first, units)))

@@ -1,7 +1,8 @@
 """What is asked about each text, and the columns that answer it."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -12,11 +13,11 @@ from romansh_id.labels import UNDETERMINED, choices
 from romansh_id.pipeline import Columns
 from romansh_id.pipeline.keep import Keep
 from romansh_id.prediction import Predictions
+from romansh_id.report import IN_VARIETY, judged
 from romansh_id.segmentation import Span
 
 _COMPILE_FROM = 10_000  # characters: fewer are done before the compiler has loaded
-_OPTIONAL = ("romansh_probability", "shares", "candidates", "evidence", "spans", "fits", "strays")
-_TYPES = {"romansh_probability": float, "fits": bool}  # the others are listings
+_OPTIONAL = ("romansh_probability", "shares", "candidates", "evidence", "spans")
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,12 @@ class Options:
     bare: bool = False  # no column is added
     top: int = 1
     more: Collection[str] = ()  # of the optional columns
-    expect: str | None = None  # the variety, for `fits` and `strays`
+    expect: str | None = None  # the variety to check each text against
+    expect_column: str | None = None  # or the column that names it
+
+    @property
+    def checks(self) -> bool:
+        return bool(self.expect or self.expect_column)
 
     def model(self, size: float) -> Identifier:
         return self.load(compiled=size >= _COMPILE_FROM)
@@ -37,20 +43,27 @@ class Options:
         found: dict[str, type] = {"label": str, "confidence": float}
         for rank in range(2, min(self.top, len(choices(self.labels))) + 1):
             found |= {f"label_{rank}": str, f"confidence_{rank}": float}
-        found |= {name: _TYPES.get(name, list) for name in _OPTIONAL if name in self.more}
+        for name in filter(self.more.__contains__, _OPTIONAL):
+            found[name] = float if name == "romansh_probability" else list
+        if self.checks:
+            found |= {"fits": bool, "strays": list, "verdict": str}
         return {} if self.bare else found
 
 
-def score(model: Identifier, options: Options, texts: Sequence[str]) -> tuple[Predictions, Columns]:
-    """All that needs the model, and no other row."""
+def score(
+    model: Identifier, options: Options, texts: Sequence[str], varieties: Iterable[str] = ()
+) -> tuple[Predictions, Columns]:
+    """All that needs the model, and no other row. `varieties` are those of `expect_column`."""
     columns: Columns = {}
     if "evidence" in options.more:
         columns["evidence"] = [_evidence(model, text, options) for text in texts]
     if "spans" in options.more:
         columns["spans"] = list(map(_spans, texts, model.segment_many(texts, options.labels)))
-    if options.expect:
-        strays = model.check_many(texts, options.expect)
-        columns["strays"] = [[stray._asdict() for stray in found] for found in strays]
+    if options.checks:
+        varieties = repeat(options.expect) if options.expect else varieties
+        among_all, columns["checked"] = model.examine(texts, varieties)
+        if not options.labels:
+            return among_all, columns
     return model.identify_many(texts, options.labels), columns
 
 
@@ -65,10 +78,15 @@ def answer_columns(predictions: Predictions, columns: Columns, options: Options)
         columns["romansh_probability"] = predictions.romansh_probabilities.round(DECIMALS).tolist()
     if "shares" in options.more:
         columns["shares"] = list(map(_rounded, predictions.shares))
-    if "candidates" in options.more or options.expect:
+    if "candidates" in options.more:
         columns["candidates"] = predictions.candidates
-    if options.expect:
-        columns["fits"] = [options.expect in c if c else None for c in columns["candidates"]]
+    if options.checks:
+        columns["judged"] = list(judged(predictions, columns["checked"]))
+        columns["verdict"] = [row.verdict for row in columns["judged"]]
+        columns["fits"] = [
+            None if v == UNDETERMINED else v == IN_VARIETY for v in columns["verdict"]
+        ]
+        columns["strays"] = [[s._asdict() for s in one.strays] for one in columns["checked"]]
     return columns
 
 

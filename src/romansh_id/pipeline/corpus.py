@@ -1,10 +1,11 @@
-"""The corpus folder: one JSON Lines file per variety, written whole or not at all."""
+"""The corpus folder: a JSON Lines file per variety and a card, written whole or not at all."""
 
+import fnmatch
 import hashlib
 import json
+import os
 import re
 import sqlite3
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Self
@@ -12,21 +13,24 @@ from typing import Self
 from romansh_id.errors import InputError
 from romansh_id.formats.cells import as_utf8
 from romansh_id.labels import VARIETIES
-from romansh_id.pipeline import Answered
-from romansh_id.pipeline.passages import OPEN, count_words
+from romansh_id.pipeline import Answered, card
+from romansh_id.pipeline.passages import KEPT, LEFT_OUT, OPEN, Passage, count_words
 from romansh_id.storage.owned import OwnedFolder
+
+CARD = "README.md"
+# Beside a card that was edited come the new one, and its configs, which `datasets` prefers.
+NEW_CARD, _CONFIGS = "README.new.md", ".huggingface.yaml"
+DOUBTFUL_FILE = "doubtful.ndjson"  # so that *.jsonl is the corpus, and nothing else
 
 _quoted = json.JSONEncoder(ensure_ascii=False).encode  # far quicker on strings than on a dict
 _BETWEEN_NAMES = re.compile(r"[/\\:]")
-# A repeat is dropped, unless it settles a variety that was open.
-_ADD = f"""
-    INSERT INTO passages VALUES (?, ?, ?, ?)
-    ON CONFLICT (digest) DO UPDATE SET label = excluded.label, line = excluded.line
-    WHERE label = '{OPEN}' AND excluded.label != '{OPEN}'"""
-
-
-def file_name(label: str) -> str:
-    return f"{label}.jsonl"
+_ORIGIN = re.compile(r"https?://[^/]*|.*(?=:\d+$)|.*", re.DOTALL)  # a site, a table or a file
+# A repeat is dropped, unless it settles a doubt or a variety that was open.
+_ADD = """
+    INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (digest) DO UPDATE
+    SET doubt = excluded.doubt, file = excluded.file, origin = excluded.origin, line = excluded.line
+    WHERE excluded.doubt < doubt"""
+_COUNT = "SELECT {0}, count(), sum(words) FROM passages WHERE {1} GROUP BY 1 ORDER BY 3 DESC"
 
 
 class Corpus:
@@ -34,10 +38,15 @@ class Corpus:
 
     def __init__(self, folder: Path, labels: Collection[str] = VARIETIES) -> None:
         self.folder = OwnedFolder.recorded(folder, "corpus")
-        self.folder.check(map(file_name, [*labels, OPEN]))
+        names = [f"{label}.jsonl" for label in (*labels, OPEN)]
+        self.folder.check([*names, DOUBTFUL_FILE, NEW_CARD, _CONFIGS])
         self.words_added = self.words_left_out = 0
+        self._models: set[str] = set()
+        self._checksum = hashlib.sha256()
         self._database = sqlite3.connect("")
-        self._database.execute("CREATE TABLE passages (digest UNIQUE, label, words, line)")
+        self._database.execute(
+            "CREATE TABLE passages (digest UNIQUE, doubt, file, origin, words, line)"
+        )
 
     def __enter__(self) -> Self:
         return self
@@ -48,54 +57,76 @@ class Corpus:
             raise OSError(f"the temporary folder cannot hold the corpus: {failure}") from failure
 
     def holds(self, path: Path) -> bool:
-        return path.name in self.folder.files and path.samefile(self.folder.path / path.name)
+        """Whether this is a file of the corpus, or its card, even if that was edited."""
+        own = self.folder.path / path.name
+        is_card = path.name == CARD and own.is_file() and b"config_name" in own.read_bytes()
+        return (is_card or path.name in self.folder.files) and path.samefile(own)
 
-    def add(self, text: str, source: str, label: str, confidence: float) -> None:
+    def add(self, passage: Passage) -> None:
+        text, source, confidence, variety, page, paragraph, url, fate, model = passage
+        if fate == LEFT_OUT:
+            self.words_left_out += count_words(text)
+            return
+        source = as_utf8(source)
+        line = (
+            f'{{"text": {_quoted(text)}, "source": {_quoted(source)}, "confidence": {confidence}, '
+            f'"variety": "{variety}", "page": {page}, "paragraph": {paragraph}, '
+            f'"url": {_quoted(as_utf8(url))}}}\n'
+        ).encode()
+        doubt, file = (variety == OPEN, f"{variety}.jsonl") if fate == KEPT else (2, DOUBTFUL_FILE)
         digest = int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), signed=True)
-        members = f'"text": {_quoted(text)}, "source": {_quoted(as_utf8(source))}'
-        line = f'{{{members}, "confidence": {confidence}}}\n'.encode()
         self.words_added += (words := count_words(text))
-        self._database.execute(_ADD, (digest, label, words, line))
+        self._models.add(model)
+        self._checksum.update(file.encode() + line)
+        self._database.execute(_ADD, (digest, doubt, file, _ORIGIN.findall(source)[0], words, line))
 
-    def add_kept(self, passages: Iterable[Answered]) -> None:
-        for rows, texts, answers, _ in passages:
-            for at, (text, source) in enumerate(zip(texts, rows.column(0), strict=True)):
-                if answers["kept"][at]:
-                    self.add(text, source, answers["label"][at], answers["confidence"][at])
-                else:
-                    self.words_left_out += count_words(text)
+    def add_all(self, batches: Iterable[Answered]) -> None:
+        for answered in batches:
+            for passage in answered.answers["passage"]:
+                self.add(passage)
 
-    def save(self, unread: Collection[str] = ()) -> Counter[str]:
+    def save(self, unread: Collection[str] = (), problems: Collection[str] = ()) -> dict[str, int]:
         """Replace any earlier corpus, unless that loses what the `unread` files gave it.
 
-        Return the words in each file, by label.
+        The card lists the `problems`. Return the words in each file, the largest first.
         """
         self.folder = OwnedFolder.recorded(self.folder.path, "corpus")  # it may have been edited
-        counts = self._database.execute("SELECT label, sum(words) FROM passages GROUP BY label")
-        words = Counter(dict(counts.fetchall()))
+        files = self._database.execute(_COUNT.format("file", "true")).fetchall()
+        words = {name: count for name, _, count in files}
+        kept, earlier = (
+            fnmatch.filter(words, "*.jsonl"),
+            fnmatch.filter(self.folder.files, "*.jsonl"),
+        )
         stays = f"so the corpus in {self.folder.path} stays as it was"
-        if unread and (lost := self._lost_sources(unread, words)):
+        if unread and (lost := self._lost_sources(unread, earlier, kept)):
             raise InputError(
                 f"{min(lost)} gave it passages and cannot be read now, {stays}. "
                 "Mend or remove that input, or sort into another folder"
             )
-        if self.folder.files and not words:
+        if earlier and not kept:
             raise InputError(f"no passage was kept, {stays}")
-        self.folder.replace({file_name(label): self._lines(label) for label in words})
+
+        sources = self._database.execute(_COUNT.format("origin", "doubt < 2"))
+        configs = card.configs(kept, self._checksum.hexdigest())
+        text = card.text(configs, files, sources, self._models, problems)
+        is_edited = CARD not in self.folder.files and os.path.lexists(self.folder.path / CARD)
+        cards = {NEW_CARD: text, _CONFIGS: configs} if is_edited else {CARD: text}
+        contents: dict[str, Iterable[bytes]] = {name: self._lines(name) for name in words}
+        self.folder.replace(contents | {name: [cards[name].encode()] for name in cards})
         return words
 
-    def _lines(self, label: str) -> Iterator[bytes]:
-        query = "SELECT line FROM passages WHERE label = ? ORDER BY rowid"
-        return (line for (line,) in self._database.execute(query, [label]))
+    def _lines(self, file: str) -> Iterator[bytes]:
+        query = "SELECT line FROM passages WHERE file = ? ORDER BY rowid"
+        return (line for (line,) in self._database.execute(query, [file]))
 
-    def _lost_sources(self, unread: Collection[str], labels: Collection[str]) -> set[str]:
+    def _lost_sources(self, unread: Collection[str], old: list[str], new: list[str]) -> set[str]:
         """Files and folders are matched by their own names, as paths can be spelt in many ways."""
         names = {_BETWEEN_NAMES.split(as_utf8(name))[-1] for name in unread}
         lost: set[str] = set()
-        for name in self.folder.files:
-            with (self.folder.path / name).open("rb") as earlier:
+        for file in old:
+            with (self.folder.path / file).open("rb") as earlier:
                 sources = (json.loads(line)["source"] for line in earlier)
                 lost.update(one for one in sources if names.intersection(_BETWEEN_NAMES.split(one)))
-        for label in labels if lost else []:
-            lost.difference_update(json.loads(line)["source"] for line in self._lines(label))
+        for file in new if lost else []:
+            lost.difference_update(json.loads(line)["source"] for line in self._lines(file))
         return lost

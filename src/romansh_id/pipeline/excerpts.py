@@ -1,13 +1,16 @@
 """Any input as running text: a whole document, a stretch of a text file, or a table's cell."""
 
 import io
+import re
 from collections.abc import Callable, Iterator
-from itertools import chain
+from html import unescape
+from itertools import chain, repeat
 from typing import Any, NamedTuple
 
 from romansh_id.engine.inputs import LONGEST_TEXT
 from romansh_id.errors import InputError
 from romansh_id.formats import DOCUMENTS, open_tables
+from romansh_id.formats.cells import as_string
 from romansh_id.formats.decoding import whole_lines
 from romansh_id.formats.documents import Paragraphs, paragraphs_of_cell, paragraphs_of_text
 from romansh_id.formats.input_file import InputFile
@@ -18,6 +21,7 @@ from romansh_id.pipeline.rows import documents_of
 
 _STRETCH = 200_000  # characters
 _CRAWLS = (".jsonl", ".parquet")  # each row is a document, and the columns' names are no text
+_ARTICLE_MARK = re.compile(r'^(?:<doc id=(?:\S+ url="([^"\n]*)")?.*>|</doc>) *$', re.MULTILINE)
 
 
 class Excerpt(NamedTuple):
@@ -25,6 +29,8 @@ class Excerpt(NamedTuple):
     document: str  # excerpts of the same document inform each other
     content: Any
     cut: Callable[[Any], list[str]] = paragraphs_of_cell  # into paragraphs, which a worker does
+    page: int = 0
+    url: str = ""
 
 
 def excerpts_of(file: InputFile, context: bool | str) -> Iterator[list[Excerpt]]:
@@ -35,10 +41,11 @@ def excerpts_of(file: InputFile, context: bool | str) -> Iterator[list[Excerpt]]
     tables = [table for table in tables if table.has(*file.reading.columns)] or tables
     for table in tables:
         if isinstance(table, Paragraphs):
-            yield [Excerpt(file.name, file.name, table.read(), list)]
+            yield [
+                Excerpt(file.name, file.name, texts, list, page) for page, texts in table.pages()
+            ]
         elif isinstance(table, Lines):
-            for text in _stretches(file):
-                yield [Excerpt(file.name, file.name, text, paragraphs_of_text)]
+            yield from _articles(file)
         else:
             name = f"{file.name}:{table.sheet}" if len(tables) > 1 else file.name
             yield from _cells(table, name, context)
@@ -51,6 +58,18 @@ def text_of(file: InputFile) -> str:
         if text.tell() > LONGEST_TEXT:
             raise InputError(f"{file.name} is longer than {LONGEST_TEXT:,} characters")
     return text.getvalue().removesuffix("\n")
+
+
+def _articles(file: InputFile) -> Iterator[list[Excerpt]]:
+    """A text file is one document, unless WikiExtractor's lines cut it into several."""
+    url = ""
+    for stretch in _stretches(file):
+        parts = _ARTICLE_MARK.split(stretch)
+        excerpts, urls = [], [url, *(unescape(found or "") for found in parts[1::2])]
+        for url, text in zip(urls, parts[::2], strict=True):
+            cut = paragraphs_of_cell if url else paragraphs_of_text
+            excerpts.append(Excerpt(file.name, file.name + url, text, cut, url=url))
+        yield excerpts
 
 
 def _stretches(file: InputFile) -> Iterator[str]:
@@ -79,10 +98,12 @@ def _cells(table: Table, name: str, context: bool | str) -> Iterator[list[Excerp
     for rows in table.batches():
         sources = [f"{name}:{line}" for line in rows.lines]
         documents = sources if is_crawl and not context else documents_of(table, rows, context)
+        urls = rows.column(table.find("url")) if is_crawl and table.has("url") else repeat("")
+        places = list(zip(sources, documents, map(as_string, urls), strict=False))
         yield [
-            Excerpt(source, document, text)
+            Excerpt(source, document, text, url=url)
             for index in columns
-            for source, document, cell in zip(sources, documents, rows.column(index), strict=True)
+            for (source, document, url), cell in zip(places, rows.column(index), strict=True)
             for text in _texts_in(cell)
         ]
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -14,7 +15,7 @@ from romansh_id.identifier import Identifier
 from romansh_id.pipeline import Answered, Units, workers
 from romansh_id.pipeline.answers import Options, answer_columns, score
 from romansh_id.pipeline.excerpts import Excerpt, excerpts_of, text_of
-from romansh_id.pipeline.passages import LEFT_OUT, passages_of
+from romansh_id.pipeline.passages import Passage, passages_of
 from romansh_id.pipeline.workers import Jobs
 
 JOB_BYTES = 500_000
@@ -31,8 +32,17 @@ def each_file(files: Sequence[InputFile], options: Options, remarks: Remarks) ->
 
 
 def each_passage(files: Sequence[InputFile], options: Options, remarks: Remarks) -> Units:
-    """The rows have one column, the source."""
-    return _answered(_passages, files, options, remarks)
+    """There are no rows, and one answer, `passage`. Paragraphs are counted on from job to job."""
+    last = Passage("", "", 0, "")
+    with closing(_answered(_passages, files, options, remarks)) as units:
+        for answered in units:
+            passages = answered.answers["passage"]
+            for at, passage in enumerate(passages):
+                if (passage.source, passage.url) != (last.source, last.url):
+                    break
+                passages[at] = passage._replace(paragraph=last.paragraph + passage.paragraph)
+            last = passages[-1]
+            yield answered
 
 
 def _whole_files(model: Identifier, options: Options, job: Any) -> Iterator[Answered]:
@@ -48,11 +58,8 @@ def _passages(model: Identifier, options: Options, job: Job) -> Iterator[Answere
     for item in job:
         for found in [item] if isinstance(item, list) else _read(item, options):
             excerpts += found
-    if passages := passages_of(excerpts, model, options):
-        numbers, texts, labels, confidences = map(list, zip(*passages, strict=True))
-        rows = Rows("", numbers, [[excerpts[number].source for number in numbers]])
-        kept = [label != LEFT_OUT for label in labels]
-        yield Answered(rows, texts, {"label": labels, "confidence": confidences, "kept": kept})
+    if passages := [passage for _, passage in passages_of(excerpts, model, options)]:
+        yield Answered(Rows("", []), [passage.text for passage in passages], {"passage": passages})
 
 
 def _answered(work: Work, files: Sequence[InputFile], options: Options, remarks: Remarks) -> Units:
@@ -96,10 +103,10 @@ def _jobs(files: Sequence[InputFile], options: Options, remarks: Remarks, may_cu
                 job.append(excerpts)
                 job_bytes += sum(len(one.content) + len(one.source) for one in excerpts)
                 if job_bytes >= 2 * JOB_BYTES:  # not sooner, as a cut costs context
-                    yield done + file.progress * file.size, job
+                    yield done + file.progress * file.size, [job]
                     job, job_bytes = [], 0
         done += file.size + _FILE_BYTES
         if job_bytes >= JOB_BYTES:
-            yield done, job
+            yield done, [job]
             job, job_bytes = [], 0
-    yield done, job
+    yield done, [job]

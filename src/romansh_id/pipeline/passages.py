@@ -1,10 +1,11 @@
-"""An answer for each passage: a paragraph, or as much of one as is in one variety."""
+"""An answer for each passage: a paragraph, or as many of its sentences as are in one variety."""
 
-from collections.abc import Sequence
-from itertools import groupby
-from typing import Any, NamedTuple
-
-import numpy as np
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+from typing import NamedTuple
 
 from romansh_id.context import in_context
 from romansh_id.identifier import Identifier
@@ -13,61 +14,91 @@ from romansh_id.pipeline.answers import Options
 from romansh_id.pipeline.excerpts import Excerpt
 from romansh_id.pipeline.keep import Keep
 from romansh_id.prediction import Predictions
+from romansh_id.segmentation import Span
 
 OPEN = "rm"  # Romansh whose variety stays open
-LEFT_OUT = "left out"
+KEPT, DOUBTFUL, LEFT_OUT = "kept", "doubtful", "left out"
+
+_ROMANSH = frozenset(VARIETIES)
+_SENTENCE_END = re.compile(
+    r"""(?<!\S) [«„“"(] [^«»„“”"()]{0,200} (?<![.!?…]) (?=[.!?…]*[»“”")])  # a title, or an aside
+    | \b (?: [A-Z] | \d\d? | (?i:dr|prof|st|sgr|sar|dna|nr|ca|cf|ex|resp) ) \.  # these end none
+    | (?P<end> \.\s+ | [.!?…] [»›”’“"')\]]* \s+ (?![a-zà-ÿ]) | \s[|•·]\s+ )""",
+    re.VERBOSE,
+)
 
 
 class Passage(NamedTuple):
-    excerpt: int  # its place among the excerpts
     text: str
-    label: str  # or OPEN, or LEFT_OUT
-    confidence: float  # of OPEN, the probability of Romansh
+    source: str
+    confidence: float  # of OPEN and of DOUBTFUL passages, the probability of Romansh
+    variety: str  # a label, or OPEN
+    page: int = 0
+    paragraph: int = 0
+    url: str = ""
+    fate: str = KEPT
+    model: str = "unknown"
 
 
 def count_words(passage: str) -> int:
     return passage.count(" ") + 1
 
 
-def passages_of(excerpts: Sequence[Excerpt], model: Identifier, options: Options) -> list[Passage]:
+def passages_of(
+    excerpts: Sequence[Excerpt], model: Identifier, options: Options
+) -> Iterator[tuple[Excerpt, Passage]]:
     """All the text of the excerpts, in order."""
-    paragraphs: list[str] = []
-    excerpt_of: list[int] = []
-    for number, excerpt in enumerate(excerpts):
-        found = excerpt.cut(excerpt.content)
-        paragraphs += found
-        excerpt_of += [number] * len(found)
+    texts, places, seen = [], [], Counter[tuple[str, str]]()
+    for excerpt in excerpts:
+        for text in excerpt.cut(excerpt.content):
+            seen[excerpt.source, excerpt.document] += 1
+            texts.append(text)
+            places.append((excerpt, seen[excerpt.source, excerpt.document]))
+    if not texts:
+        return
 
-    pieces, paragraph_of = [], []
-    for number, spans in enumerate(model.segment_many(paragraphs, options.labels)):
-        for span in spans:
-            pieces.append(paragraphs[number][span.start : span.end])
-            paragraph_of.append(number)
-    documents = [excerpts[excerpt_of[number]].document for number in paragraph_of]
-    alone = model.identify_many(pieces, options.labels)
-    labels, confidences = _verdicts(alone, documents, options.keep)
+    pieces, place_of = [], []
+    for number, spans in enumerate(model.segment_many(texts, options.labels)):
+        for start, end in pairwise(_cuts(texts[number], spans)):
+            pieces.append(texts[number][start:end])
+            place_of.append(number)
+    documents = [places[number][0].document for number in place_of]
+    (weighed,) = in_context([(model.identify_many(pieces, options.labels), documents)])
 
     # Context may give neighbouring pieces the same label, and then they are one passage again.
-    passages = []
-    keys = list(zip(paragraph_of, labels, strict=True))
-    for (paragraph, label), group in groupby(range(len(pieces)), keys.__getitem__):
-        run = list(group)
-        text = "".join(pieces[run[0] : run[-1] + 1]).strip()
-        confidence = min(confidences[run[0] : run[-1] + 1])
-        passages.append(Passage(excerpt_of[paragraph], text, label, confidence))
-    return passages
+    fates, labels, confidences = zip(*_verdicts(weighed, options.keep), strict=True)
+    start, version = 0, model.version
+    for (number, fate, label), run in groupby(zip(place_of, fates, labels, strict=True)):
+        end = start + len(list(run))
+        text, confidence = "".join(pieces[start:end]).strip(), min(confidences[start:end])
+        excerpt, paragraph = places[number]
+        place = excerpt.page, paragraph, excerpt.url
+        yield excerpt, Passage(text, excerpt.source, confidence, label, *place, fate, version)
+        start = end
 
 
-def _verdicts(alone: Predictions, documents: list[str], keep: Keep) -> tuple[list[str], list[Any]]:
-    """Labels and confidences. A passage of open variety is kept if all that it may be in are."""
-    (weighed,) = in_context([(alone, documents)])
-    wanted, labels = set(keep.labels or VARIETIES), []
-    for label, candidates in zip(keep.decided(weighed), weighed.candidates, strict=True):
-        possible = {label, *candidates}.intersection(VARIETIES) if label in VARIETIES else {label}
-        if possible <= wanted:
-            labels.append(label if len(possible) == 1 else OPEN)
+def _cuts(paragraph: str, spans: list[Span]) -> list[int]:
+    """Where the label changes between two sentences, and around a sentence in which it changes."""
+    cuts = {0, len(paragraph)}
+    if len(spans) > 1:
+        ends = [found.end() for found in _SENTENCE_END.finditer(paragraph) if found["end"]]
+        ends = [0, *ends, len(paragraph)]
+        for span in spans[1:]:
+            cuts |= {ends[bisect_right(ends, span.start) - 1], ends[bisect_left(ends, span.start)]}
+    return sorted(cuts)
+
+
+def _verdicts(found: Predictions, keep: Keep) -> Iterator[tuple[str, str, float]]:
+    """Fate, label and confidence. An open variety is kept if all that it may be are."""
+    wanted = set(keep.labels or _ROMANSH)
+    is_doubtful = (found.probability_of(wanted) >= found.thresholds.doubtful).tolist()
+    of_label, candidates = found.confidences.round(4).tolist(), found.candidates
+    of_romansh = found.romansh_probabilities.round(4).tolist()
+    for at, label in enumerate(keep.decided(found)):
+        possible = {label, *candidates[at]} & _ROMANSH if label in VARIETIES else {label}
+        if not possible <= wanted:
+            yield DOUBTFUL if is_doubtful[at] else LEFT_OUT, found.labels[at], of_romansh[at]
+        elif len(possible) > 1:
+            yield KEPT, OPEN, of_romansh[at]
         else:
-            labels.append(LEFT_OUT)
-    is_open = [label == OPEN for label in labels]
-    confidences = np.where(is_open, weighed.romansh_probabilities, weighed.confidences)
-    return labels, confidences.round(4).tolist()
+            yield KEPT, label, of_label[at]

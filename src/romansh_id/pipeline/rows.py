@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
 from typing import Any
@@ -10,8 +10,10 @@ from typing import Any
 from romansh_id.context import in_context
 from romansh_id.formats.cells import as_string, as_texts
 from romansh_id.formats.table import Rows, Table
+from romansh_id.labels import VARIETIES
 from romansh_id.pipeline import Answered, Units, workers
 from romansh_id.pipeline.answers import Options, answer_columns, score
+from romansh_id.report import parse_expected
 
 PARALLEL_FROM = 16_000_000  # characters: below this, workers cost more than they save
 _SLOW_ANSWERS = 8  # how much sooner they pay for words, spans and strays
@@ -24,18 +26,28 @@ def each_row(table: Table, options: Options, may_use_workers: bool = True) -> Un
     seen = sum(len(text) + 1 for _, texts in first for text in texts)
     file = table.file
     size = seen / file.progress if file.progress else math.inf  # a pipe is answered as it arrives
-    effort = _SLOW_ANSWERS if {"evidence", "spans", "strays"}.intersection(options.more) else 1
+    effort = _SLOW_ANSWERS if options.checks or {"evidence", "spans"} & {*options.more} else 1
     parallel = may_use_workers and PARALLEL_FROM <= size * effort < math.inf
     work = partial(score, options.model(size), options)
     if parallel:
-        work(["Allegra"])  # the workers then inherit the compiled code
-    jobs = (((rows, texts), texts) for rows, texts in chain(first, texts_of))
+        work(["Allegra"], VARIETIES)  # the workers then inherit the compiled code
+    jobs = (
+        ((rows, texts), (texts, _expected(table, rows, texts, options.expect_column)))
+        for rows, texts in chain(first, texts_of)
+    )
     with workers.results(work, jobs, parallel) as results:
         weighed = _in_context(results, table, options.context) if options.context else results
         for (rows, texts), (predictions, columns) in weighed:
             yield Answered(
                 rows, texts, answer_columns(predictions, columns, options), file.progress
             )
+
+
+def _expected(table: Table, rows: Rows, texts: Sequence[str], column: str | None) -> list[str]:
+    if not column:
+        return []
+    names = rows.column(table.find(column))
+    return list(parse_expected(texts, names, f"{rows.file}, line", rows.lines))
 
 
 def documents_of(table: Table, rows: Rows, context: bool | str) -> list[str]:

@@ -16,17 +16,17 @@ from typing import Any
 Jobs = Iterable[tuple[Any, Any]]
 
 _MOST_WORKERS = 4  # the one process that reads and writes cannot feed more
-_function: Callable[[Any], Any]
+_function: Callable[..., Any]
 
 
 @contextmanager
-def results(function: Callable[[Any], Any], jobs: Jobs, parallel: bool) -> Iterator[Jobs]:
-    """For each `(kept, argument)`, `(kept, function(argument))`. `kept` never travels.
+def results(function: Callable[..., Any], jobs: Jobs, parallel: bool) -> Iterator[Jobs]:
+    """For each `(kept, arguments)`, `(kept, function(*arguments))`. `kept` never travels.
 
     The workers end with the block, however it ends.
     """
     if not parallel:
-        yield ((kept, function(argument)) for kept, argument in jobs)
+        yield ((kept, function(*arguments)) for kept, arguments in jobs)
         return
     import loky
 
@@ -45,17 +45,17 @@ def results(function: Callable[[Any], Any], jobs: Jobs, parallel: bool) -> Itera
 
 def _in_order(pool: Any, jobs: Jobs, folder: Path, ahead: int) -> Iterator[tuple[Any, Any]]:
     waiting: deque[tuple[Any, Future[Path]]] = deque()
-    for number, (kept, argument) in enumerate(jobs):
-        waiting.append((kept, pool.submit(_call, argument, folder / str(number))))
+    for number, (kept, arguments) in enumerate(jobs):
+        waiting.append((kept, pool.submit(_call, arguments, folder / str(number))))
         if len(waiting) > ahead:
             yield _collect(*waiting.popleft())
     while waiting:
         yield _collect(*waiting.popleft())
 
 
-def _call(argument: Any, path: Path) -> Path:
+def _call(arguments: Any, path: Path) -> Path:
     """Results travel as files: a pool waits for ever on a worker that dies while sending one."""
-    path.write_bytes(pickle.dumps(_function(argument)))
+    path.write_bytes(pickle.dumps(_function(*arguments)))
     return path
 
 
@@ -66,7 +66,7 @@ def _collect(kept: Any, future: Future[Path]) -> tuple[Any, Any]:
     return kept, result
 
 
-def _start(function: Callable[[Any], Any]) -> None:
+def _start(function: Callable[..., Any]) -> None:
     global _function
     _function = function
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C, and a hang-up

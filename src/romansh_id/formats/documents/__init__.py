@@ -26,13 +26,15 @@ class Paragraphs(Lines):
     def is_for_excel(self) -> bool:
         return True
 
-    def read(self) -> list[str]:
+    def pages(self) -> list[tuple[int, list[str]]]:
+        """Paragraphs, by the page on which they start. Only a PDF has other pages than 0."""
         with faults_named(self.name):
             refuse_bomb(self.file)
-            return _module(self._reader).read(self.file)
+            found = _module(self._reader).read(self.file)
+        return found if self._reader == "pdf" else [(0, found)]
 
     def batches(self) -> Iterator[Rows]:
-        paragraphs, self.file.progress = self.read(), 1.0
+        paragraphs, self.file.progress = [text for _, own in self.pages() for text in own], 1.0
         yield Rows(self.name, range(1, len(paragraphs) + 1), [paragraphs])
 
 

@@ -33,21 +33,22 @@ _ALIKE = 0.8  # the least ratio of two sizes, or of two widths, that count as th
 
 class _Line(NamedTuple):
     text: str
+    page: int
     place: tuple[str, int]  # the same on every page for a running head or a page number
     size: float
     width: float
     is_set_off: bool  # by an indent, or as the first of its box
 
 
-def read(file: InputFile) -> list[str]:
+def read(file: InputFile) -> list[tuple[int, list[str]]]:
     _refuse_large_streams(file)
     resources, pages = PDFResourceManager(), []
     device = PDFPageAggregator(resources)
     try:
         with file.on_disk().open("rb") as stream:
-            for page in PDFPage.get_pages(stream):
+            for number, page in enumerate(PDFPage.get_pages(stream), 1):
                 PDFPageInterpreter(resources, device).process_page(page)
-                pages.append(list(_lines(_boxes(device.get_result()))))
+                pages.append(list(_lines(_boxes(device.get_result()), number)))
     except PDFEncryptionError as error:
         raise InputError(f"{file.name} is encrypted: save it without its password") from error
     if not (lines := [line for page in pages for line in page]):
@@ -55,7 +56,7 @@ def read(file: InputFile) -> list[str]:
     counts, seldom = Counter(line.place for line in lines), max(1, len(pages) // 3)
     body = [line for line in lines if counts[line.place] <= seldom]
     margins = [line for line in lines if counts[line.place] > seldom]
-    return tidied(_paragraphs(body) + _paragraphs(margins))
+    return [*_paragraphs(body), *_paragraphs(margins)]
 
 
 def _boxes(page: Any) -> list[Any]:
@@ -85,7 +86,7 @@ def _letters(container: Any) -> Iterator[LTChar]:
             yield part
 
 
-def _lines(boxes: list[Any]) -> Iterator[_Line]:
+def _lines(boxes: list[Any], page: int) -> Iterator[_Line]:
     drop_caps = _drop_caps([line for box in boxes for line in box])
     for box in boxes:
         left = -math.inf
@@ -99,9 +100,9 @@ def _lines(boxes: list[Any]) -> Iterator[_Line]:
                 text = text[:-3] + "-"  # a hyphen that was only set a little apart
             if line in drop_caps:
                 text = drop_caps[line].get_text().strip() + text
-            if text := _UNKNOWN_GLYPH.sub("", text).strip():
+            if text := _UNKNOWN_GLYPH.sub("", text).replace("\n", " ").strip():
                 place = (_NUMBER.sub("", text), round(foot))
-                yield _Line(text, place, size, line.width, is_set_off=line.x0 > left + size / 2)
+                yield _Line(text, page, place, size, line.width, line.x0 > left + size / 2)
                 left = line.x0
 
 
@@ -115,18 +116,22 @@ def _drop_caps(lines: list[Any]) -> dict[Any, Any]:
     return found
 
 
-def _paragraphs(lines: list[_Line]) -> list[str]:
-    blocks = [[line.text] for line in lines[:1]]
+def _paragraphs(lines: list[_Line]) -> Iterator[tuple[int, list[str]]]:
+    blocks = [lines[:1]]
     for upper, lower in pairwise(lines):
         is_alike = min(upper.size, lower.size) >= _ALIKE * max(upper.size, lower.size)
         is_full = upper.width >= _ALIKE * lower.width and upper.text.count(" ") > 2
         # From box to box, only a sentence goes on: from a full line, or in small letters.
         goes_on = (is_full or lower.text[0].islower()) and not ends_sentence(upper.text)
         if is_alike and (goes_on or not lower.is_set_off):
-            blocks[-1].append(lower.text)
+            blocks[-1].append(lower)
         else:
-            blocks.append([lower.text])
-    return [text for block in blocks for text in joined_lines(block, True)]
+            blocks.append([lower])
+    for block in blocks:
+        first = 0
+        for text in joined_lines([line.text for line in block], may_be_wrapped=True):
+            yield block[first].page, tidied([text])
+            first += text.count("\n") + 1
 
 
 def _refuse_large_streams(file: InputFile) -> None:

@@ -1,17 +1,19 @@
-"""The benchmark's metric, as an `evaluate` module that needs no network."""
+"""The benchmark's metric and the variety report, as `evaluate` modules that need no network."""
 
 from typing import Any
 
 import datasets
 import evaluate
 import numpy as np
-from sklearn.metrics import confusion_matrix
 
 from romansh_id.engine.arrays import Array
+from romansh_id.identifier import Identifier
 from romansh_id.labels import NAMES, VARIETIES
+from romansh_id.report import variety_report
 
 LABELS = list(NAMES)
 AVERAGING = "Macro-F1 averages over the labels that the set contains."
+_STRINGS = datasets.Features(dict.fromkeys(["predictions", "references"], datasets.Value("string")))
 
 
 def f1_scores(right: Array, true: Array, answered: Array) -> Array:
@@ -26,14 +28,15 @@ class VarietyMetric(evaluate.Metric):
         super().__init__(keep_in_memory=True)
 
     def _info(self) -> evaluate.MetricInfo:
-        label = datasets.Value("string")
         return evaluate.MetricInfo(
             description=f"Accuracy, precision, recall and F1 for Romansh varieties. {AVERAGING}",
             citation="",
-            features=datasets.Features({"predictions": label, "references": label}),
+            features=_STRINGS,
         )
 
     def _compute(self, predictions: list[str], references: list[str]) -> dict[str, Any]:
+        from sklearn.metrics import confusion_matrix  # which the variety report does without
+
         confusion = confusion_matrix(list(references), list(predictions), labels=LABELS)
         right, true, answered = confusion.diagonal(), confusion.sum(axis=1), confusion.sum(axis=0)
         f1, present = f1_scores(right, true, answered), np.flatnonzero(true)
@@ -54,3 +57,16 @@ class VarietyMetric(evaluate.Metric):
                 for i in present
             },
         }
+
+
+class VarietyReportMetric(evaluate.Metric):
+    """`predictions` are texts, and `references` the varieties that they should be in."""
+
+    def _info(self) -> evaluate.MetricInfo:
+        description = "The share of texts that are in the expected variety of Romansh."
+        return evaluate.MetricInfo(description=description, citation="", features=_STRINGS)
+
+    def _compute(
+        self, predictions: list[str], references: list[str], model: Identifier | None = None
+    ) -> dict[str, Any]:
+        return variety_report(predictions, references, model).as_dict()

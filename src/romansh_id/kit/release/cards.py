@@ -19,7 +19,6 @@ from romansh_id.labels import NAMES, VARIETIES
 
 # Repository ids by "dataset", "model", "page" and "space", known once there is a namespace.
 Links = Mapping[str, str]
-PACKAGE = "romansh-id.zip"  # in the model's repository, for pip
 
 _LANGUAGES: dict[str, Any] = {"language": ["rm"], "language_bcp47": list(VARIETIES)}
 _TAGS = ["language-identification", "romansh"]
@@ -80,7 +79,8 @@ def _features(config: str, info: dict[str, Any]) -> list[dict[str, Any]]:
     return [{"name": name, "dtype": label if name == "label" else "string"} for name in columns]
 
 
-def model_card(folder: Path, board: Leaderboard, links: Links) -> str:
+def model_card(folder: Path, board: Leaderboard, links: Links, package: str = "") -> str:
+    """`package` is the archive for pip that lies beside a published card."""
     config, result = read_config(folder), results.load(folder / EVALUATION)
     tests = main_tests(result["scores"])
     data = ModelCardData(
@@ -114,7 +114,7 @@ def model_card(folder: Path, board: Leaderboard, links: Links) -> str:
         result=result,
         edition=config["edition"],
         pictures={test: confusion_picture(test) for test in tests},
-        package=PACKAGE,
+        package=package,
         bare_file=result.get("skops_file"),
         report=report,
         board=board,

@@ -1,5 +1,6 @@
 """What each of the release's repositories holds."""
 
+import hashlib
 import io
 import json
 import sys
@@ -14,11 +15,12 @@ from romansh_id.engine.weights import CONFIG, EMBEDDED, WEIGHTS
 from romansh_id.kit.benchmark.stored import BUILD, LICENSE
 from romansh_id.kit.evaluation import results
 from romansh_id.kit.evaluation.workspace import Workspace, model_files
-from romansh_id.kit.release.cards import PACKAGE, Links, dataset_card, model_card
+from romansh_id.kit.release.cards import Links, dataset_card, model_card
 from romansh_id.kit.release.markdown import render
 from romansh_id.kit.release.repository import Files
 
 _NOTICES = ("LICENSE", "NOTICE.md")
+_METRIC = "variety_report/variety_report.py"  # for `evaluate.load`
 
 
 def dataset(workspace: Workspace, links: Links) -> Files:
@@ -31,8 +33,12 @@ def dataset(workspace: Workspace, links: Links) -> Files:
 def model(workspace: Workspace, links: Links) -> Files:
     files: Files = {name: workspace.model / name for name in model_files(workspace.model)}
     files |= {name: workspace.project / name for name in _NOTICES}
-    card = model_card(workspace.model, workspace.leaderboard(), links)
-    return files | {"README.md": card.encode(), PACKAGE: _source_archive(workspace)}
+    archive = _source_archive(workspace)
+    # pip keeps what it built from an address, so other content needs another name.
+    package = f"romansh-id-{hashlib.sha256(archive).hexdigest()[:12]}.zip"
+    card = model_card(workspace.model, workspace.leaderboard(), links, package)
+    metric = workspace.project / "model" / _METRIC
+    return files | {"README.md": card.encode(), package: archive, _METRIC: metric}
 
 
 def gradio_space(workspace: Workspace, links: Links) -> Files:

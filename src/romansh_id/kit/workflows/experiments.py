@@ -12,6 +12,7 @@ from romansh_id.kit.workflows import (
     recipe_experiments,
     teaching_experiment,
     threshold_experiment,
+    translation_experiment,
 )
 
 EXPERIMENTS: dict[str, Callable[[Workspace], pd.DataFrame | dict[str, pd.DataFrame]]] = {
@@ -25,6 +26,7 @@ EXPERIMENTS: dict[str, Callable[[Workspace], pd.DataFrame | dict[str, pd.DataFra
     "constants": recipe_experiments.constants,
     "thresholds": threshold_experiment.compare,
     "teaching": teaching_experiment.curves,
+    "mt-outputs": translation_experiment.systems,
     "robustness": probing.robustness,
 }
 

@@ -11,7 +11,7 @@ from romansh_id.kit.workflows.building import build_dataset
 from romansh_id.kit.workflows.evaluating import built_in, save_result
 from romansh_id.kit.workflows.training import train
 
-_NEED_REAL_DATA = ("masker", "thresholds", "teaching")
+_NEED_REAL_DATA = ("masker", "thresholds", "teaching", "mt-outputs")
 
 
 def rebuild(project: Path, edition: str) -> None:

@@ -1,7 +1,6 @@
-"""What standard error shows: the progress bar, and the closing counts."""
+"""The progress bar, on standard error."""
 
 import sys
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -27,12 +26,3 @@ def progress_bar(noun: str, is_wanted: bool) -> Iterator[Watcher]:
 
     with tqdm(total=1, delay=1, leave=False, miniters=0, bar_format="{elapsed}{postfix}") as bar:
         yield update
-
-
-class LabelCounts(Counter[str]):
-    def add(self, answered: Answered) -> None:
-        self.update(answered.answers["label"])
-
-    def report(self) -> list[str]:
-        counts = [*self.most_common(), ("total", self.total())]
-        return [f"{label:<12}{count:>12,}" for label, count in counts]
