@@ -7,28 +7,27 @@ import numpy as np
 import pandas as pd
 from measuring import PROJECT, publish
 
-from romansh_id import identify_many
+from romansh_id import identify_many, variety_report
 from romansh_id.errors import reported
 from romansh_id.kit.benchmark.stored import Benchmark
-from romansh_id.labels import VARIETIES
+from romansh_id.kit.evaluation.figures import percent
+from romansh_id.labels import UNDETERMINED, VARIETIES
+from romansh_id.report import IN_VARIETY
 
 
 def rates(name: str, rows: pd.DataFrame) -> dict[str, str]:
-    """Each row is checked against all six varieties. As in the command, it needs words to count."""
-    answers = identify_many(rows.text)
-    fits = np.array([[variety in found for variety in VARIETIES] for found in answers.candidates])
+    """Each row that is judged at all is checked against all six varieties."""
+    verdicts = np.array([variety_report(rows.text, variety).verdicts for variety in VARIETIES]).T
+    is_judged = verdicts[:, 0] != UNDETERMINED
+    rows, fits = rows[is_judged], verdicts[is_judged] == IN_VARIETY
+    labels = np.array(identify_many(rows.text).labels)
     is_own = rows.label.to_numpy(str)[:, None] == np.array(VARIETIES)
-    counts = answers.has_words[:, None]
-    same_label = (np.array(answers.labels) == rows.label.to_numpy(str))[answers.has_words]
-    is_romansh = is_own.any()
     return {
         "Rows": name,
-        "Count": f"{counts.sum():,}",
-        "Fit their own variety, %": f"{100 * fits[is_own & counts].mean():.1f}"
-        if is_romansh
-        else "",
-        "Have its label, %": f"{100 * same_label.mean():.1f}" if is_romansh else "",
-        "Fit a wrong variety, %": f"{100 * fits[~is_own & counts].mean():.1f}",
+        "Count": f"{len(rows):,}",
+        "In their own variety, %": percent(fits[is_own].mean()) if is_own.any() else "",
+        "Have its label, %": percent((rows.label == labels).mean()) if is_own.any() else "",
+        "In a wrong variety, %": percent(fits[~is_own].mean()),
     }
 
 

@@ -113,7 +113,7 @@ def judged(predictions: Predictions, checks: Sequence[Checked]) -> Iterator[Judg
     rows = zip(checks, predictions.labels, predictions.candidates, shares, strict=True)
     for (variety, words, strays, strays_from_best), label, candidates, share in rows:
         is_mixed = 0 < share < limits.unmixed_share
-        if label == UNDETERMINED:
+        if label == UNDETERMINED or not words:
             verdict = UNDETERMINED
         elif words <= limits.short_row and variety in candidates and not strays and not is_mixed:
             verdict = IN_VARIETY

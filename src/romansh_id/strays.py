@@ -1,10 +1,12 @@
 """Words that slipped in from another variety."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from romansh_id import tokens
 from romansh_id.engine.arrays import Array
 from romansh_id.engine.features import (
     DICTIONARY_MARKS,
@@ -16,6 +18,8 @@ from romansh_id.engine.features import (
 from romansh_id.engine.scoring import Scored
 from romansh_id.engine.splitting import ASIDE, NAME
 from romansh_id.labels import VARIETIES
+
+_HASHTAG = re.compile(r"#\w+")
 
 
 class Stray(NamedTuple):
@@ -31,7 +35,7 @@ class Checked(NamedTuple):
     """A text that was checked against `variety`."""
 
     variety: str
-    words: int
+    words: int  # 0 for a text of hashtags, which has nothing to translate
     strays: list[Stray]
     strays_from_best: int  # how many it has when checked against its most probable variety
 
@@ -60,7 +64,12 @@ def checks_of(
     marks = scored.rows[strays, MARKS]
     for number, start, end, mark in np.column_stack([numbers, starts, ends, marks]).tolist():
         found[number].append(Stray(texts[number][start:end], start, end, dictionaries_in(mark)))
+    sizes[[number for number, text in enumerate(texts) if _is_only_hashtags(text)]] = 0
     return map(Checked, varieties, sizes.tolist(), found, counts.tolist())
+
+
+def _is_only_hashtags(text: str) -> bool:
+    return "#" in text and not tokens.words(_HASHTAG.sub(" ", text))
 
 
 def _strays(own: Array, scored: Scored, stored_rows: Array, least_gap: float) -> Array:

@@ -11,7 +11,7 @@ from romansh_id.kit.benchmark.rows import VALIDATION
 from romansh_id.kit.benchmark.sources import wmt24pp
 from romansh_id.kit.evaluation.figures import percent
 from romansh_id.kit.evaluation.workspace import Workspace
-from romansh_id.labels import NAMES, UNDETERMINED
+from romansh_id.labels import NAMES
 from romansh_id.report import VERDICTS, variety_report
 
 _TITLES = ("In the variety", "Hybrid", "Another variety", "Not Romansh")
@@ -21,7 +21,7 @@ def systems(workspace: Workspace) -> pd.DataFrame:
     model, table = Identifier.from_pretrained(workspace.model), []
     for variety, system, texts in _translations(Upstream()):
         report = variety_report(texts, variety, model)
-        labels = [label for label in model.identify_many(texts).labels if label != UNDETERMINED]
+        labels = [row.label for row in report.rows.elements() if row.verdict in VERDICTS]
         table.append(
             {"Asked for": NAMES[variety], "System": system, "Rows": len(labels)}
             | {"Top label": percent(labels.count(variety) / len(labels))}
