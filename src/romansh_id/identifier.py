@@ -101,6 +101,11 @@ class Identifier:
         """For `from_pretrained` and `--model`. The folder is new, empty, or a taught model's."""
         adapting.save(self._weights, self._history, Path(folder).expanduser())
 
+    @property
+    def has_dictionaries(self) -> bool:
+        """`check` needs them, and a model of format 1 has none."""
+        return self._weights.has_dictionaries
+
     def identify(self, text: str | None, labels: Labels = None) -> Prediction:
         allowed, answers = choices(labels), np.zeros((1, ANSWER))
         self._scorer.score([as_text(text)], allowed, answers, in_detail=False)
@@ -153,7 +158,7 @@ class Identifier:
         self, texts: Iterable[Any], varieties: Iterable[str]
     ) -> tuple[Predictions, list[Checked]]:
         """For `variety_report`: identify each text and check it against its tag, in one pass."""
-        if not self._weights.has_dictionaries:
+        if not self.has_dictionaries:
             raise InputError("this model has format 1, which holds no dictionaries: train it again")
         rows, gap, varieties = self._weights.rows, self._thresholds.stray_gap, iter(varieties)
         pieces, checks = [np.zeros((0, ANSWER))], list[Checked]()

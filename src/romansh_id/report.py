@@ -102,7 +102,7 @@ def parse_expected(
     """An empty text needs no variety: it is judged alike against any."""
     for text, name, number in zip(texts, names, numbers, strict=True):
         try:
-            yield _parse_variety(str(name or "")) if text.strip() else VARIETIES[0]
+            yield _parse_variety(str(name)) if text.strip() else VARIETIES[0]
         except InputError as error:
             raise InputError(f"{where} {number}: {error}") from None
 

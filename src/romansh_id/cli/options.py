@@ -25,6 +25,7 @@ examples:
   romansh-id --input crawl.jsonl.gz --keep romansh --output romansh.jsonl.gz
   romansh-id --input documents/ --sort-into corpus/
   romansh-id --input rows.csv --learn-into my-model/
+  romansh-id --serve --port 8000
 
 labels: {", ".join(NAMES)}
 tables: {" ".join(TABLES)}
@@ -91,6 +92,9 @@ def _parser() -> argparse.ArgumentParser:
     add("--expect-column", metavar="NAME", help="the same, against the variety in this column")
     add("--sort-into", type=Path, metavar="FOLDER", help="write the Romansh, a file per variety")
     add("--learn-into", type=Path, metavar="FOLDER", help="teach a model your rows or words")
+    add("--serve", action="store_true", help="answer other programs over HTTP")
+    add("--host", default="127.0.0.1", help="with --serve (default: this machine only)")
+    add("--port", type=int, default=8000, help="with --serve (default: %(default)s)")
 
     add = parser.add_argument_group("answers").add_argument
     add("--labels", type=_labels, metavar="A,B", help="choose among these; 'romansh' is all six")
@@ -135,17 +139,20 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     names_files = args.text and (_names_a_file(text) or all(map(_names_a_file, args.text)))
     has_workbook = any(suffix_of(path) in WORKBOOKS or path.is_dir() for path in args.input)
     foreign = _NOT_FOR_SORTING + (_NOT_FOR_LEARNING if args.learn_into else ())
-    given = [f"--{n}" for n in foreign if getattr(args, n) != parser.get_default(n)]
+    changed = {name for name, value in vars(args).items() if value != parser.get_default(name)}
+    given = [f"--{name}" for name in foreign if name in changed]
     given += [option for option, (column, _) in _MORE_COLUMNS.items() if column in args.more]
     unused = ", ".join(given).replace("--text", "a text").replace("_", "-")
-    is_report_the_output = os.path.realpath(args.report or "") == os.path.realpath(
-        args.output or ""
-    )
     problems = {
+        "--serve goes with --host, --port and --model; the rest belongs in a request": (
+            args.serve and changed - {"serve", "host", "port", "model", "revision", "quiet"}
+        ),
+        "--host and --port go with --serve": changed & {"host", "port"} and not args.serve,
+        "--port must be from 0 to 65535": not 0 <= args.port <= 65535,
         "give a text or --input, not both": args.text and args.input,
         f"{text} looks like a file or folder: read it with --input": names_files,
         "give a text, --input FILE, or lines on standard input": (
-            not args.text and not args.input and sys.stdin.isatty()
+            not args.text and not args.input and not args.serve and sys.stdin.isatty()
         ),
         "--column goes with a table, not with a text": args.text and args.column,
         "--sheet goes with a workbook as --input": args.sheet and not has_workbook,
@@ -160,8 +167,9 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
         "--expect-column is for a table's rows, and in place of --expect": (
             args.expect_column and (args.text or args.document or args.expect)
         ),
-        "--report goes with --expect or --expect-column, and is another file than --output": (
-            args.report and (is_report_the_output or not (args.expect or args.expect_column))
+        "--report goes with --expect": args.report and not (args.expect or args.expect_column),
+        "--report and --output need a file each": (
+            args.report and os.path.realpath(args.report) == os.path.realpath(args.output or "")
         ),
         "--revision goes with --model": args.revision and not args.model,
         "--json prints; for a file, name it .jsonl": args.json and not writes_json(args),

@@ -93,10 +93,8 @@ class Corpus:
         self.folder = OwnedFolder.recorded(self.folder.path, "corpus")  # it may have been edited
         files = self._database.execute(_COUNT.format("file", "true")).fetchall()
         words = {name: count for name, _, count in files}
-        kept, earlier = (
-            fnmatch.filter(words, "*.jsonl"),
-            fnmatch.filter(self.folder.files, "*.jsonl"),
-        )
+        kept = fnmatch.filter(words, "*.jsonl")
+        earlier = fnmatch.filter(self.folder.files, "*.jsonl")
         stays = f"so the corpus in {self.folder.path} stays as it was"
         if unread and (lost := self._lost_sources(unread, earlier, kept)):
             raise InputError(
