@@ -1,19 +1,13 @@
-"""The command's answers beyond one label a row: thresholds, candidates, context and --expect."""
+"""The command's answers beyond one label a row: thresholds, candidates and context."""
 
 import csv
-import os
-import pty
 import random
 import re
 
 import pytest
-from helpers import COMMAND, GERMAN, PUTER, SURSILVAN, VALLADER, objects, run, write_jsonl
-from scipy.stats import binomtest
-
-from romansh_id.cli.expecting import wilson_interval
+from helpers import GERMAN, PUTER, SURSILVAN, VALLADER, objects, write_jsonl
 
 SHARED = "üna bella baselgia"  # both Puter and Vallader
-WITH_STRAY = "Eau sun fich cuntaint cha tü est cò, ma eau nu d'he buca temp quista saira."
 
 
 def lines(tmp_path, *texts, name="in.txt"):
@@ -90,56 +84,6 @@ def test_batches_and_workers_change_no_answer_in_context(command, tmp_path, mode
         assert [row["confidence"] for row in rows] == expected.confidences.round(4).tolist()
 
 
-def test_expect_judges_each_row_and_reports(tmp_path):
-    name = lines(tmp_path, PUTER, WITH_STRAY, SHARED, SURSILVAN, GERMAN, "", name="output.de")
-    done = run(COMMAND, "-i", name, "--expect", "Putèr", "--json", cwd=tmp_path)
-    rows = objects(done.stdout)
-    assert [row["fits"] for row in rows] == [True, True, True, False, False, None]
-    [stray] = rows[1]["strays"]
-    assert WITH_STRAY[stray["start"] : stray["end"]] == stray["word"] == "buca"
-    assert "rm-sursilv" in stray["varieties"]
-    assert done.stderr.splitlines() == [
-        "Fits Puter: 60.0% (95% interval 23.1% to 88.2%), 3 of 5 rows",
-        "Other rows: Sursilvan 1, German 1",
-        "Too short to judge: 2 (1 could be Puter or something else, and count as fitting; "
-        "1 have no words, and do not count)",
-        "Stray words in the rows that fit: 1",
-    ]
-
-
-@pytest.mark.parametrize(("hits", "total"), [(0, 5), (99, 100), (998, 998)])
-def test_the_interval_is_scipys(hits, total):
-    expected = binomtest(hits, total).proportion_ci(method="wilson")
-    assert wilson_interval(hits, total) == pytest.approx(expected, abs=1e-4)
-
-
-def test_a_terminal_gets_findings_as_from_a_linter(tmp_path):
-    lines(tmp_path, PUTER, WITH_STRAY, SURSILVAN, name="a.txt")
-    lines(tmp_path, "id,text", f'1,"{PUTER}', f'{WITH_STRAY}"', name="b.csv")
-    screen, terminal = pty.openpty()
-    line = f"{COMMAND} -i a.txt b.csv --expect puter > {os.ttyname(terminal)}"
-    run("sh", "-c", line, cwd=tmp_path)
-    os.close(terminal)
-    with os.fdopen(screen, "rb", buffering=0) as file:
-        shown = file.read(10_000).decode().splitlines()
-    column = WITH_STRAY.index("buca") + 1
-    assert [line.split(" ")[:2] for line in shown] == [
-        [f"a.txt:2:{column}:", "'buca'"],
-        ["a.txt:3:1:", "reads"],
-        [f"b.csv:3:{column}:", "'buca'"],
-    ]
-    assert shown[1].endswith("reads as Sursilvan, not Puter")
-
-
-@pytest.mark.parametrize(
-    "arguments",
-    [
-        ["--expect", "de"],
-        ["--expect", "romansh"],
-        ["--expect", "puter", "--labels", "de"],
-        ["--context"],
-    ],
-)
-def test_wrong_options_exit_with_2(command, arguments):
+def test_context_is_not_for_one_text(command):
     with pytest.raises(SystemExit, match=r"^2$"):
-        command(PUTER, *arguments)
+        command(PUTER, "--context")

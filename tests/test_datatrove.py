@@ -1,6 +1,7 @@
 from io import BytesIO
 
 import pytest
+from datasets import load_dataset
 from datatrove.data import Document
 from datatrove.executor import LocalPipelineExecutor
 from datatrove.io import get_datafolder
@@ -15,6 +16,7 @@ from romansh_id.datatrove import CorpusWriter, PassageSplitter, VarietyFilter
 from romansh_id.errors import InputError
 
 EITHER = "üna bella baselgia ed üna scoula"  # Puter or Vallader
+HALF = "Jeu hai legiu ier sera il cudisch «Die Geschichte von dem kleinen Hund» cun mes affons."
 
 
 def verdicts(texts, **options):
@@ -81,8 +83,8 @@ def write_warc(path, pages):
 
 
 @pytest.mark.parametrize("reader", [WarcReader, JsonlReader])
-def test_two_workers_make_the_command_s_corpus(tmp_path, command, reader):
-    documents = [[f"{GERMAN} {PUTER}", EITHER], [SURSILVAN, GERMAN], [SURSILVAN], [VALLADER]]
+def test_two_workers_make_the_command_s_corpus(tmp_path, command, model, reader):
+    documents = [[f"{GERMAN} {PUTER}", EITHER], [SURSILVAN, GERMAN], [SURSILVAN], [VALLADER, HALF]]
     pages = [save(tmp_path / "pages" / f"{n}.html", text) for n, text in enumerate(documents)]
     (tmp_path / "crawl").mkdir()
     for shard, own in enumerate([pages[:2], pages[2:]]):
@@ -91,21 +93,39 @@ def test_two_workers_make_the_command_s_corpus(tmp_path, command, reader):
         else:
             rows = [{"text": page.read_text("utf-8"), "id": page.name} for page in own]
             write_jsonl(tmp_path / "crawl" / f"{shard}.jsonl", rows)
-    steps = [reader("crawl"), PassageSplitter(), JsonlWriter("passages")]
+    crawl, passages = str(tmp_path / "crawl"), str(tmp_path / "passages")
+    steps = [reader(crawl), PassageSplitter(doubtful=True), JsonlWriter(passages)]
     splitting = LocalPipelineExecutor(steps, tasks=2, workers=2, start_method="spawn")
-    steps = [JsonlReader("passages"), CorpusWriter("of-steps")]
+    steps = [JsonlReader(passages), CorpusWriter("of-steps")]
     LocalPipelineExecutor(steps, depends=splitting).run()
     command("-i", "pages", "--sort-into", "of-command")
 
     def corpus(name):
         return {
-            (path.name, row["text"], row["confidence"], row["source"].rpartition("/")[2])
-            for path in (tmp_path / name).glob("*.jsonl")
+            (path.name, row["source"].rpartition("/")[2], *(row[key] for key in keys))
+            for path in (tmp_path / name).glob("[!.]*json*")
             for row in objects(path.read_bytes())
         }
 
+    keys = ["text", "confidence", "variety", "paragraph"]
     assert corpus("of-steps") == corpus("of-command")
-    assert {text for _, text, *_ in corpus("of-steps")} == {PUTER, EITHER, SURSILVAN, VALLADER}
+    kept = load_dataset("./of-steps", split="train", cache_dir="cache")
+    assert sorted(kept["text"]) == sorted([PUTER, EITHER, SURSILVAN, VALLADER])
+    assert all(url.startswith("http://") for url in kept["url"]) == (reader is WarcReader)
+    assert HALF in (tmp_path / "of-steps" / "doubtful.ndjson").read_text("utf-8")
+    assert model.version in (tmp_path / "of-steps" / "README.md").read_text("utf-8")
+
+
+def test_doubtful_passages_come_only_if_asked_for():
+    assert [doc.text for doc in PassageSplitter().run([Document(f"{PUTER} {HALF}", "a")])] == [
+        PUTER
+    ]
+
+
+def test_the_writer_takes_passages_that_0_2_0_split(tmp_path):
+    metadata = {"variety": "rm-puter", "variety_score": 1.0, "source": "a"}
+    CorpusWriter(tmp_path).run([Document(PUTER, "a/0", metadata=metadata)])
+    assert objects((tmp_path / "rm-puter.jsonl").read_bytes())[0]["text"] == PUTER
 
 
 def test_the_writer_refuses_what_it_cannot_do(tmp_path):

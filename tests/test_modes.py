@@ -36,6 +36,14 @@ def test_a_whole_file_is_checked_against_a_variety(command):
     assert [row["fits"] for row in rows] == [True, False]
 
 
+@pytest.mark.parametrize("more", [[], ["--expect", "puter"]], ids=str)
+def test_no_header_is_printed_when_no_document_could_be_read(command, capsys, more):
+    Path("a.pdf").write_bytes(b"%PDF-")
+    with pytest.raises(SystemExit, match="nothing could be read"):
+        command("-i", "a.pdf", "--document", *more)
+    assert capsys.readouterr().out == ""
+
+
 def test_a_pages_script_is_no_row(command):
     Path("a.html").write_text(f"<script>\nvar el = 1; // la pagina\n</script>\n<p>{PUTER}", "utf-8")
     assert command("-i", "a.html", "--keep", "romansh", "--bare") == f"{PUTER}\n"

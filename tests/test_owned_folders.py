@@ -28,7 +28,7 @@ def test_a_corpus_of_0_2_0_opens_and_is_replaced(command, tmp_path):
     with pytest.raises(SystemExit, match=r"notes\.txt gave it passages"):
         command("-i", "in", "--sort-into", "corpus")
     command("-i", "in/a.txt", "--sort-into", "corpus")
-    assert names(corpus) == {RECORD, "my-copy.jsonl", "rm-vallader.jsonl"}
+    assert names(corpus) == {RECORD, "README.md", "my-copy.jsonl", "rm-vallader.jsonl"}
     assert objects((corpus / "rm-vallader.jsonl").read_bytes())[0]["text"] == VALLADER
 
 

@@ -1,3 +1,4 @@
+import hashlib
 import io
 import json
 import os
@@ -24,7 +25,7 @@ from helpers import (
 from huggingface_hub import DatasetCard, ModelCard, SpaceCard, constants
 from stand_in_hub import TOKEN, commit_of, hub
 
-from romansh_id import InputError
+from romansh_id import InputError, variety_report
 from romansh_id.kit.evaluation.workspace import Workspace
 from romansh_id.kit.release import page
 from romansh_id.kit.release.publishing import publish
@@ -203,6 +204,32 @@ def test_the_model_card_names_the_package_and_the_repository_carries_it(publishe
         assert (
             script(tmp_path, "-c", code).stdout == f"{tmp_path}/romansh_id/__init__.py rm-puter\n"
         )
+
+
+def test_other_content_gets_another_address_so_that_pip_builds_it_anew(published, copy, tmp_path):
+    repositories = {key: dict(files) for key, files in published[0].items()}
+    [earlier] = [name for name in repositories[MODEL] if name.endswith(".zip")]
+    with (copy.project / "NOTICE.md").open("a") as notice:
+        notice.write("One line more.\n")
+    with logged_in(repositories, tmp_path):
+        publishing(copy.project)
+    [name] = [name for name in repositories[MODEL] if name.endswith(".zip")]
+    assert name != earlier
+    assert hashlib.sha256(repositories[MODEL][name]).hexdigest()[:12] in name
+    assert f"/resolve/main/{name}" in repositories[MODEL]["README.md"].decode()
+
+
+def test_the_uploaded_metric_loads_offline_without_scikit_learn(published, tmp_path):
+    (tmp_path / "variety_report").mkdir()
+    path = "variety_report/variety_report.py"
+    (tmp_path / path).write_bytes(published[0][MODEL][path])
+    texts, varieties = [PUTER, PUTER, ""], ["puter", "sursilvan", "puter"]
+    code = f"""import json, sys; sys.modules['sklearn'] = None; import evaluate
+metric = evaluate.load('./variety_report')
+print(json.dumps(metric.compute(predictions={texts}, references={varieties})))"""
+    env = offline(tmp_path) | {"HF_HOME": str(tmp_path), "HF_EVALUATE_OFFLINE": "1"}
+    printed = script(tmp_path, "-c", code, env=env).stdout
+    assert json.loads(printed) == variety_report(texts, varieties).as_dict()
 
 
 def test_the_cards_are_linked_and_the_space_is_pinned(published):

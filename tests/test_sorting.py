@@ -20,7 +20,7 @@ from romansh_id.pipeline.answers import Options
 from romansh_id.pipeline.corpus import Corpus
 from romansh_id.pipeline.excerpts import Excerpt
 from romansh_id.pipeline.keep import Keep
-from romansh_id.pipeline.passages import passages_of
+from romansh_id.pipeline.passages import Passage, passages_of
 from romansh_id.storage.owned import RECORD
 
 # Model-written, as all Romansh here is.
@@ -54,7 +54,7 @@ def test_each_format_is_sorted_and_its_foreign_text_cut_out(sort, suffix):
     sort()
     assert texts() == {"rm-sursilv": [NOTICE], "rm-puter": [LETTER]}
     (row,) = read("corpus")["rm-puter"]
-    assert list(row) == ["text", "source", "confidence"]
+    assert list(row) == ["text", "source", "confidence", "variety", "page", "paragraph", "url"]
     assert row["source"].partition(":")[0] == str(path)
     assert 0.9 < row["confidence"] <= 1
     assert contents("in") == before
@@ -103,14 +103,14 @@ def test_a_crawl_s_rows_are_documents_unless_context_groups_them(sort):
 
 
 def test_repeats_are_written_once_and_words_are_reported(tmp_path):
-    save(tmp_path / "in/a.html", [NOTICE, SURSILVAN])
-    save(tmp_path / "in/b.docx", [GERMAN, NOTICE])
+    save(tmp_path / "in/a.txt", [NOTICE, SURSILVAN])
+    save(tmp_path / "in/b.md", [GERMAN, NOTICE])
     report = run(COMMAND, "-i", "in", "--sort-into", "corpus", cwd=tmp_path).stderr
     assert texts(tmp_path / "corpus") == {"rm-sursilv": [NOTICE, SURSILVAN]}
     assert [line.split() for line in report.splitlines()] == [
         ["rm-sursilv.jsonl", "23", "words"],
         ["repeats", "16", "words"],
-        ["not", "Romansh", "18", "words"],
+        ["not", "Romansh", "8", "words"],
     ]
 
 
@@ -199,7 +199,7 @@ def test_a_second_run_replaces_the_corpus_and_never_reads_it(command):
     save(Path("in/a.txt"), [NOTICE])
     command("-i", "in", "--sort-into", "in/corpus")
     assert texts("in/corpus") == {"rm-sursilv": [NOTICE]}
-    assert sorted(os.listdir("in/corpus")) == [RECORD, "notes.txt", "rm-sursilv.jsonl"]  # noqa: PTH208
+    assert sorted(os.listdir("in/corpus")) == [RECORD, "README.md", "notes.txt", "rm-sursilv.jsonl"]  # noqa: PTH208
     with pytest.raises(SystemExit, match="is an input"):
         command("-i", "in/corpus/rm-sursilv.jsonl", "--sort-into", "in/corpus")
 
@@ -256,7 +256,7 @@ def test_workers_keep_every_passage_in_order(tmp_path):
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
 def test_a_bar_shows_and_an_interrupted_run_leaves_the_earlier_corpus(tmp_path, ending):
     with Corpus(tmp_path) as corpus:
-        corpus.add(LETTER, "a.txt", "rm-puter", 1.0)
+        corpus.add(Passage(LETTER, "a.txt", 1.0, "rm-puter"))
         corpus.save()
     before = contents(tmp_path)
     screen, terminal = pty.openpty()
@@ -286,12 +286,12 @@ def test_an_interruption_among_the_last_moves_completes_them(tmp_path, monkeypat
 
     monkeypatch.setattr(Path, "replace", interrupted)
     with Corpus(tmp_path) as corpus, pytest.raises(KeyboardInterrupt):
-        corpus.add(NOTICE, "a", "rm-sursilv", 1.0)
-        corpus.add(LETTER, "a", "rm-puter", 1.0)
+        corpus.add(Passage(NOTICE, "a", 1.0, "rm-sursilv"))
+        corpus.add(Passage(LETTER, "a", 1.0, "rm-puter"))
         corpus.save()
     assert texts(tmp_path) == {"rm-sursilv": [NOTICE], "rm-puter": [LETTER]}
     with Corpus(tmp_path) as corpus:  # and it knows them as its own
-        corpus.add(LETTER, "a", "rm-vallader", 1.0)
+        corpus.add(Passage(LETTER, "a", 1.0, "rm-vallader"))
         corpus.save()
     assert texts(tmp_path) == {"rm-vallader": [LETTER]}
 
@@ -302,11 +302,11 @@ PIECES = st.sampled_from([NOTICE, LETTER, GERMAN, EITHER, " ", "\n", "\n\n"]) | 
 @given(st.lists(st.lists(PIECES).map(" ".join), max_size=3))
 def test_passages_cover_their_excerpts_exactly(model, documents):
     excerpts = [Excerpt("a", str(number), text) for number, text in enumerate(documents)]
-    passages = passages_of(excerpts, model, Options(keep=Keep(strict=True)))
-    for number, excerpt in enumerate(excerpts):
-        own = "".join(passage.text for passage in passages if passage.excerpt == number)
+    passages = list(passages_of(excerpts, model, Options(keep=Keep(strict=True))))
+    for excerpt in excerpts:
+        own = "".join(passage.text for of, passage in passages if of is excerpt)
         assert own.replace(" ", "") == "".join(excerpt.cut(excerpt.content)).replace(" ", "")
-    assert all(passage.text and 0 <= passage.confidence <= 1 for passage in passages)
+    assert all(passage.text and 0 <= passage.confidence <= 1 for _, passage in passages)
 
 
 @pytest.mark.parametrize("name", ["a.docx", "a.jsonl.zst", "a.parquet", "a.txt"])

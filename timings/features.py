@@ -16,7 +16,7 @@ from measuring import (
     wikipedia_sentences,
 )
 
-from romansh_id import Identifier
+from romansh_id import Identifier, variety_report
 from romansh_id.errors import reported
 
 SMALL_ROWS, LARGE_COPIES = 20, 3
@@ -30,10 +30,7 @@ FEATURES: dict[str, Callable[[Identifier, list[str]], Any]] = {
     "--candidates": lambda model, texts: model.identify_many(texts).candidates,
     "--shares": lambda model, texts: model.identify_many(texts).shares,
     "--segment": lambda model, texts: (model.identify_many(texts), model.segment_many(texts)),
-    f"--expect {VARIETY}": lambda model, texts: (
-        model.identify_many(texts).candidates,
-        model.check_many(texts, VARIETY),
-    ),
+    f"--expect {VARIETY}": lambda model, texts: variety_report(texts, VARIETY, model),
 }
 
 

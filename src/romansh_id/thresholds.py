@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 class Thresholds(NamedTuple):
     sure: float = 0.95  # the probability from which Romansh is beyond doubt
-    doubtful: float = 0.25  # and from which a passage that a corpus leaves out is worth a look
 
     language_odds: float = 0.15  # a language is a candidate while this probable beside the best
     variety_odds: float = 0.2  # and if Romansh is, so is a variety beside the best variety

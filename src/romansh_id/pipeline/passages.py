@@ -89,15 +89,21 @@ def _cuts(paragraph: str, spans: list[Span]) -> list[int]:
 
 
 def _verdicts(found: Predictions, keep: Keep) -> Iterator[tuple[str, str, float]]:
-    """Fate, label and confidence. An open variety is kept if all that it may be are."""
-    wanted = set(keep.labels or _ROMANSH)
-    is_doubtful = (found.probability_of(wanted) >= found.thresholds.doubtful).tolist()
+    """Fate, label and confidence. An open variety is kept if all that it may be are.
+
+    What is not kept is doubtful if any part of it has a wanted label.
+    """
+    wanted, shares = set(keep.labels or _ROMANSH), found.shares
     of_label, candidates = found.confidences.round(4).tolist(), found.candidates
     of_romansh = found.romansh_probabilities.round(4).tolist()
     for at, label in enumerate(keep.decided(found)):
         possible = {label, *candidates[at]} & _ROMANSH if label in VARIETIES else {label}
         if not possible <= wanted:
-            yield DOUBTFUL if is_doubtful[at] else LEFT_OUT, found.labels[at], of_romansh[at]
+            yield (
+                LEFT_OUT if wanted.isdisjoint(shares[at]) else DOUBTFUL,
+                found.labels[at],
+                of_romansh[at],
+            )
         elif len(possible) > 1:
             yield KEPT, OPEN, of_romansh[at]
         else:
