@@ -21,7 +21,7 @@ examples:
   romansh-id < lines.txt
   romansh-id --input in.csv --column text --output out.xlsx
   romansh-id --input film.txt --context
-  romansh-id --input translation.txt --expect puter
+  romansh-id --input a.txt b.txt --expect puter --report report.json
   romansh-id --input crawl.jsonl.gz --keep romansh --output romansh.jsonl.gz
   romansh-id --input documents/ --sort-into corpus/
   romansh-id --input rows.csv --learn-into my-model/
@@ -43,7 +43,7 @@ _MORE_COLUMNS = {
     "--explain": ("evidence", "the words that decided"),
     "--segment": ("spans", "the spans of a mixed text"),
 }
-_NOT_FOR_SORTING = ("text", "document", "expect", "top", "output", "json", "bare")
+_NOT_FOR_SORTING = ("text", "document", "expect", "expect_column", "top", "output", "json", "bare")
 _NOT_FOR_LEARNING = ("sort_into", "labels", "context", "min_confidence", "strict", "keep")
 
 
@@ -89,6 +89,7 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument_group("modes").add_argument
     add("--document", action="store_true", help="one answer per file")
     add("--expect", type=_variety, metavar="VARIETY", help="check rows, and find stray words")
+    add("--expect-column", metavar="NAME", help="the same, against the variety in this column")
     add("--sort-into", type=Path, metavar="FOLDER", help="write the Romansh, a file per variety")
     add("--learn-into", type=Path, metavar="FOLDER", help="teach a model your rows or words")
     add("--serve", action="store_true", help="answer other programs over HTTP")
@@ -117,6 +118,7 @@ def _parser() -> argparse.ArgumentParser:
 
     add = parser.add_argument_group("output").add_argument
     add("-o", "--output", type=Path, metavar="FILE", help="its extension sets the format")
+    add("--report", type=Path, metavar="FILE", help="write the figures of --expect as JSON")
     add("--json", action="store_true", help="print JSON lines")
     add("--keep", type=_labels, metavar="A,B", help="write only the rows with these labels")
     add("--bare", action="store_true", help="write the kept rows alone, without our columns")
@@ -137,10 +139,10 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     names_files = args.text and (_names_a_file(text) or all(map(_names_a_file, args.text)))
     has_workbook = any(suffix_of(path) in WORKBOOKS or path.is_dir() for path in args.input)
     foreign = _NOT_FOR_SORTING + (_NOT_FOR_LEARNING if args.learn_into else ())
-    given = [f"--{n}" for n in foreign if getattr(args, n) != parser.get_default(n)]
+    changed = {name for name, value in vars(args).items() if value != parser.get_default(name)}
+    given = [f"--{name}" for name in foreign if name in changed]
     given += [option for option, (column, _) in _MORE_COLUMNS.items() if column in args.more]
     unused = ", ".join(given).replace("--text", "a text").replace("_", "-")
-    changed = {name for name, value in vars(args).items() if value != parser.get_default(name)}
     problems = {
         "--serve goes with --host, --port and --model; the rest belongs in a request": (
             args.serve and changed - {"serve", "host", "port", "model", "revision", "quiet"}
@@ -161,6 +163,13 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
         ),
         "--labels must include the variety of --expect": (
             args.expect and args.labels and args.expect not in args.labels
+        ),
+        "--expect-column is for a table's rows, and in place of --expect": (
+            args.expect_column and (args.text or args.document or args.expect)
+        ),
+        "--report goes with --expect": args.report and not (args.expect or args.expect_column),
+        "--report and --output need a file each": (
+            args.report and os.path.realpath(args.report) == os.path.realpath(args.output or "")
         ),
         "--revision goes with --model": args.revision and not args.model,
         "--json prints; for a file, name it .jsonl": args.json and not writes_json(args),
