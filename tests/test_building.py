@@ -9,9 +9,8 @@ from pyarrow import parquet
 
 from romansh_id import InputError
 from romansh_id.kit.benchmark.editions import Request
-from romansh_id.kit.benchmark.later_configs import select_wild
 from romansh_id.kit.benchmark.rows import OWN, TEST_A, TEST_B, TRAIN, WILD, Part, Row, Source
-from romansh_id.kit.benchmark.selection import Selection, check_leaks
+from romansh_id.kit.benchmark.selection import select
 from romansh_id.kit.benchmark.stored import Benchmark
 from romansh_id.kit.evaluation.workspace import Workspace
 from romansh_id.kit.workflows import building
@@ -41,9 +40,10 @@ def test_selection_drops_duplicates_conflicts_and_quotations():
         row(TRAIN, f"{PUTER} {LONG}"),
         row(TRAIN, "@user 12"),
     ]
-    selection = Selection(rows, {})
-    assert {(r.part, r.text) for r in selection.rows} == {(TEST_A, "BUN DI"), (TEST_A, LONG)}
-    assert selection.dropped == {
+    kept, dropped = select(rows, {})
+    assert set(kept.config) == {"test-a"}
+    assert set(kept.text) == {"BUN DI", LONG}
+    assert dropped == {
         "no words": 1,
         "same text under two labels": 2,
         "duplicate": 1,
@@ -53,20 +53,25 @@ def test_selection_drops_duplicates_conflicts_and_quotations():
 
 def test_a_users_row_cannot_remove_a_test_row():
     rows = [row(TEST_A, PUTER), Row(TRAIN, PUTER, "rm-vallader", SOURCE, OWN, "mine")]
-    assert [r.part for r in Selection(rows, {}).rows] == [TEST_A]
+    assert select(rows, {})[0].config.tolist() == ["test-a"]
 
 
 def test_speech_is_balanced():
     rows = [row(TEST_B, "a"), row(TEST_B, "b"), row(TEST_B, "c", "rm-rumgr")]
-    assert sorted(r.language for r in Selection(rows, {}).rows) == ["rm-puter", "rm-rumgr"]
+    assert sorted(select(rows, {})[0].language) == ["rm-puter", "rm-rumgr"]
 
 
-@pytest.mark.parametrize(
-    ("text", "document", "kind"), [("A!", "y", "text"), ("b", "x", "document")]
-)
-def test_a_leak_stops_the_build(text, document, kind):
-    with pytest.raises(InputError, match=f"same {kind}"):
-        check_leaks([row(TEST_A, "a", document="x"), row(TRAIN, text, "rm-rumgr", document)])
+def test_a_leak_stops_the_build():
+    with pytest.raises(InputError, match=r"in train/train has the same document as .* test-a/test"):
+        select([row(TEST_A, "a", document="x"), row(TRAIN, "b", "rm-rumgr", "x")], {})
+
+
+def test_a_language_that_is_held_out_moves_unless_it_has_translations():
+    training = Part("other", "train")
+    rows = [row(training, "God dag", "da"), row(training, "Tak", "da", "Danke")]
+    kept, dropped = select([*rows, row(training, "Danke", "de")], {})
+    assert dict(zip(kept.text, kept.split, strict=True)) == {"God dag": "test", "Danke": "train"}
+    assert dropped == {"language is held out of training": 1}
 
 
 def test_every_config_loads_and_twins_have_the_same_ids(sample):
@@ -234,8 +239,9 @@ def test_wild_rows_stay_as_they_come_and_give_way_to_all_others():
         wild("test", "print total"),
         wild("train", "la_chasa()"),
     ]
-    kept, dropped = select_wild(rows, [row(TEST_A, "La chasa.")])
-    assert {(r.part.split, r.text) for r in kept} == {
+    kept, dropped = select([*rows, row(TEST_A, "La chasa.")], {})
+    assert set(zip(kept.split, kept.text, strict=True)) == {
+        ("test", "La chasa."),
         ("train", "  <b>x</b> = %s&nbsp;"),
         ("train", "https://example.org"),
         ("test", "Filen blev gemt"),

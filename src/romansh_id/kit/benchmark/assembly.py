@@ -1,10 +1,8 @@
 """From an edition's sources to the benchmark's tables."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
-from itertools import groupby
-from operator import attrgetter
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -12,16 +10,14 @@ import pandas as pd
 from romansh_id.errors import InputError
 from romansh_id.formats.records import records
 from romansh_id.kit.benchmark.editions import EDITIONS, Request
-from romansh_id.kit.benchmark.later_configs import select_unranked, select_wild
-from romansh_id.kit.benchmark.lexicon import lexicon_table
 from romansh_id.kit.benchmark.licences import licence_text
-from romansh_id.kit.benchmark.masking import LexiconMasker, Masker, mask
+from romansh_id.kit.benchmark.masking import LexiconMasker, mask
 from romansh_id.kit.benchmark.ner import ModelMasker
-from romansh_id.kit.benchmark.rows import LEXICON, NOT_ROMANSH, UNRANKED, WILD, Part, Row
-from romansh_id.kit.benchmark.selection import Selection, check_leaks
+from romansh_id.kit.benchmark.rows import LEXICON, NOT_ROMANSH, UNRANKED, Entry, Part, Row
+from romansh_id.kit.benchmark.selection import select
 from romansh_id.kit.benchmark.sources import own
-from romansh_id.kit.benchmark.stored import MASKED, parse_benchmark_label
-from romansh_id.labels import label_of
+from romansh_id.kit.benchmark.stored import MASKED, columns_of, parse_benchmark_label
+from romansh_id.text import LETTER, without_underdots
 
 
 class Assembly(NamedTuple):
@@ -33,100 +29,76 @@ class Assembly(NamedTuple):
 
 def assemble(request: Request) -> Assembly:
     # What the user named is read first, so that a mistake in it shows at once.
-    own.check_test_names(request.add_test)
-    encoding = request.encoding
-    added = [row for path in request.add_train for row in own.read(path, encoding, test=False)]
-    added += [row for path in request.add_test for row in own.read(path, encoding, test=True)]
-    corrections = _corrections(request.corrections, encoding) if request.corrections else {}
+    added = list(own.read(request.add_train, request.add_test, request.encoding))
+    corrections = dict(_corrections(request))
     model_masker = ModelMasker(request.masker) if request.masker else None
 
     material = EDITIONS[request.edition](request)
     as_read = [*material.rows, *added]
-    selection = Selection(as_read, corrections)
-    wild_rows, wild_dropped = select_wild(material.wild_rows, selection.rows)
-    rows = selection.rows + wild_rows
-    rows += select_unranked(material.unranked_rows, rows)
-    check_leaks(rows)
-    lexicon = lexicon_table(material.entries)
+    rows, dropped = select(as_read, corrections)
+    lexicon = _lexicon(material.entries)
+    masker = model_masker or LexiconMasker(lexicon)
 
-    texts = _tables_by_part(rows)
-    romansh = {
-        part: table for part, table in texts.items() if part.config not in NOT_ROMANSH + UNRANKED
+    texts = _tables(rows)
+    romansh = {part: texts[part] for part in texts if part.config not in NOT_ROMANSH + UNRANKED}
+    twins = {
+        Part(config + MASKED, split): table.assign(text=mask(masker, table.text.tolist()))
+        for (config, split), table in romansh.items()
     }
-    twins = _masked_twins(romansh, model_masker or LexiconMasker(lexicon))
-    sources = {row.source for row in rows} | {*material.lexicon_sources}
-    notes = material.notes + _losses(added, selection.rows)
+    held_out = rows[(rows.split != "train") & ~rows.config.isin(NOT_ROMANSH + UNRANKED)]
+
+    used = {as_read[place].source for place in rows.index} | {*material.lexicon_sources}
+    sources = sorted(used, key=lambda source: (source.name, source.license))
+    notes = material.notes + _losses(added, rows)
     if corrections:
         notes.append(f"Labels corrected: {len(corrections):,}.")
     facts = {
         "edition": request.edition,
-        "masker": model_masker.name if model_masker else LexiconMasker.name,
+        "masker": masker.name,
         "notes": notes,
-        "dropped": dict(selection.dropped + wild_dropped),
-        "sources": [asdict(s) for s in sorted(sources, key=attrgetter("name", "license"))],
+        "dropped": dict(dropped),
+        "sources": [asdict(source) for source in sources],
         "lexicon_sources": [source.name for source in material.lexicon_sources],
         "lexicon_rows": len(lexicon),
         "counts": {"/".join(part): _counts(table) for part, table in texts.items()},
     }
     tables = romansh | twins | {LEXICON: lexicon} | texts
     licences = licence_text(sources, material.notices)
-    return Assembly(tables, _reading_order(as_read, selection.rows), facts, licences)
+    return Assembly(tables, held_out.id.sort_index().tolist(), facts, licences)
 
 
-def _corrections(path: Path, encoding: str | None) -> dict[str, str]:
-    return {
-        row_id: parse_benchmark_label(label, where)
-        for where, (row_id, label) in records(path, ["id"], ["label"], encoding=encoding)
-    }
+def _corrections(request: Request) -> Iterator[tuple[str, str]]:
+    if path := request.corrections:
+        for where, (row_id, label) in records(path, ["id"], ["label"], encoding=request.encoding):
+            yield row_id, parse_benchmark_label(label, where)
 
 
-def _losses(added: list[Row], kept: list[Row]) -> list[str]:
+def _losses(added: list[Row], kept: pd.DataFrame) -> list[str]:
     """A note for each of the user's files on how many of its rows stayed."""
-    given = Counter(row.source.name for row in added)
-    stayed = Counter(row.source.name for row in kept)
+    given, stayed = Counter(row.source.name for row in added), Counter(kept.source)
     for name in given:
         if not stayed[name]:
             raise InputError(f"no row of {name} is left after removing duplicates and conflicts")
     return [f"{name}: {stayed[name]:,} of {count:,} rows kept." for name, count in given.items()]
 
 
-def _tables_by_part(rows: list[Row]) -> dict[Part, pd.DataFrame]:
+def _tables(rows: pd.DataFrame) -> dict[Part, pd.DataFrame]:
     """`train` comes first, and within a config the training split."""
-    tables = {part: _table(list(group)) for part, group in groupby(rows, attrgetter("part"))}
-    order = sorted(tables, key=lambda part: (part.config != "train", part.config, -part.stage))
-    return {part: tables[part] for part in order}
+    groups = rows.sort_values(["document", "id"]).groupby(["config", "split"])
+    parts = [Part(*names) for names in groups.groups]
+    parts.sort(key=lambda part: (part.config != "train", part.config, -part.stage))
+    return {part: groups.get_group(part)[columns_of(part.config)] for part in parts}
 
 
-def _table(rows: list[Row]) -> pd.DataFrame:
-    columns = {
-        "id": [row.id for row in rows],
-        "text": [row.text for row in rows],
-        "label": [label_of(row.language) for row in rows],
-        "source": [row.source.name for row in rows],
-        "domain": [row.domain for row in rows],
-        "document": [row.document for row in rows],
-        "license": [row.source.license for row in rows],
-    }
-    config = rows[0].part.config
-    if config in NOT_ROMANSH:
-        columns["language"] = [row.language for row in rows]
-    if config == WILD:
-        columns["kind"] = [row.kind for row in rows]
-    return pd.DataFrame(columns)
-
-
-def _masked_twins(tables: dict[Part, pd.DataFrame], masker: Masker) -> dict[Part, pd.DataFrame]:
-    return {
-        Part(part.config + MASKED, part.split): table.assign(text=mask(masker, table.text.tolist()))
-        for part, table in tables.items()
-    }
-
-
-def _reading_order(as_read: list[Row], kept: list[Row]) -> list[str]:
-    held_out = {
-        row.id for row in kept if row.part.split != "train" and row.part.config not in NOT_ROMANSH
-    }
-    return list(dict.fromkeys(row.id for row in as_read if row.id in held_out))
+def _lexicon(entries: Iterable[Entry]) -> pd.DataFrame:
+    """One row per spelling and language. Letter case is kept: it tells names from words."""
+    table = pd.DataFrame(entries, columns=Entry._fields).astype({"word": object})
+    table["word"] = [without_underdots(word).replace("’", "'").strip() for word in table["word"]]
+    table = table[table["word"].astype(object).str.contains(LETTER)]
+    merged = table.groupby(["language", "word"], as_index=False).agg(
+        {"count": "sum", "in_dictionary": "max"}
+    )
+    return merged[list(Entry._fields)]
 
 
 def _counts(table: pd.DataFrame) -> dict[str, int]:

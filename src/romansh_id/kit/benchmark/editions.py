@@ -1,6 +1,6 @@
 """Which sources make up each edition of the benchmark."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
@@ -8,7 +8,7 @@ from pathlib import Path
 from romansh_id.errors import InputError
 from romansh_id.kit.benchmark.download import Upstream
 from romansh_id.kit.benchmark.licences import notices
-from romansh_id.kit.benchmark.rows import FOREIGN, Entry, Row, Source
+from romansh_id.kit.benchmark.rows import NOT_ROMANSH, UNRANKED, Entry, Row, Source
 from romansh_id.kit.benchmark.sources import (
     faker_names,
     geonames,
@@ -52,53 +52,46 @@ class Request:
 @dataclass
 class Material:
     rows: Iterable[Row]
-    wild_rows: Iterable[Row]
     entries: Iterable[Entry]
     lexicon_sources: list[Source]
     notices: dict[str, str] = field(default_factory=dict)
-    unranked_rows: Iterable[Row] = ()
     notes: list[str] = field(default_factory=list)
 
 
 def _open(request: Request) -> Material:
     upstream = Upstream(request.mirror)
-    readers = (wmt24pp, mediomatix, sentence_lists, oldi_seed, ladin_wikipedia)
-    rows = chain.from_iterable(reader.read(upstream) for reader in readers)
+    prose = (wmt24pp, mediomatix, sentence_lists, oldi_seed, ladin_wikipedia)
+    wild = (sphinx, faker_names, geonames)
+    unranked = (romansh_wikipedia, tuatschin)
+    rows = chain.from_iterable(reader.read(upstream) for reader in prose + wild + unranked)
     entries = chain(hunspell.read(upstream), unilex.read(upstream))
-    wild_rows = chain(sphinx.read(upstream), faker_names.read(upstream), geonames.read(upstream))
-    unranked = chain(romansh_wikipedia.read(upstream), tuatschin.read(upstream))
-    lexicons = [hunspell.SOURCE, unilex.SOURCE]
-    return Material(rows, wild_rows, entries, lexicons, notices(upstream), unranked)
+    return Material(rows, entries, [hunspell.SOURCE, unilex.SOURCE], notices(upstream))
 
 
 def _paper(request: Request) -> Material:
     """The paper's five sources, in place of the open edition's `train` and test-a to test-d."""
-    restricted: list[tuple[str, Callable[[Path], Iterator[Row]], Path | None, str]] = [
-        ("--pledari-grond", pledari_grond.read, request.pledari_grond, "train has no dictionary"),
-        (
-            "--rtr",
-            rtr.read,
-            request.rtr,
-            "there is no test-b, no validation and no speech in train",
-        ),
-        ("--telesguard", telesguard.read, request.telesguard, "there is no test-d"),
+    restricted = [
+        ("--pledari-grond", pledari_grond, request.pledari_grond, "train has no dictionary"),
+        ("--rtr", rtr, request.rtr, "there is no test-b, no validation and no speech in train"),
+        ("--telesguard", telesguard, request.telesguard, "there is no test-d"),
     ]
     material = _open(request)
     parts: list[Iterable[Row]] = []
-    for option, read, folder, consequence in restricted:
+    for option, reader, folder, consequence in restricted:
         if folder is None:
             material.notes.append(f"Built without {option}, so {consequence}.")
         elif folder.is_dir():
-            parts.append(read(folder))
+            parts.append(reader.read(folder))
         else:
             raise InputError(f"{option}: there is no folder {folder}")
     parts += [quotidiana.read(request.quotidiana), mediomatix_raw.read(request.mediomatix)]
-    material.rows = chain(*parts, (row for row in material.rows if row.part.config == FOREIGN))
+    parts.append(row for row in material.rows if row.part.config in NOT_ROMANSH + UNRANKED)
+    material.rows = chain(*parts)
     return material
 
 
 def _sample(request: Request) -> Material:
-    return Material(sample.read(), sample.read_wild(), sample.entries(), [sample.SOURCE])
+    return Material(chain(sample.read(), sample.read_wild()), sample.entries(), [sample.SOURCE])
 
 
 EDITIONS = {"open": _open, "paper": _paper, "sample": _sample}

@@ -3,7 +3,6 @@
 import itertools
 import re
 from collections.abc import Iterable, Mapping
-from operator import attrgetter
 from pathlib import Path
 
 from romansh_id.kit.benchmark.download import ORIGIN, Upstream, pins
@@ -59,7 +58,7 @@ def notices(upstream: Upstream) -> dict[str, str]:
 def licence_text(sources: Iterable[Source], notices: Mapping[str, str]) -> str:
     """Each source's licence and credit, and then the notices that must go with every copy."""
     lines = [_OPENING, ""]
-    for source in sorted(sources, key=attrgetter("name", "license")):
+    for source in sources:
         lines.append(f"{source.name}: {source.license}. {source.credit}. {source.url}".strip())
     for address, notice in notices.items():
         lines += ["", "=" * 80, address, "=" * 80, notice]

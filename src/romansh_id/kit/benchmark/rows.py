@@ -41,8 +41,7 @@ class Source:
     url: str = ""
 
 
-@dataclass(slots=True)
-class Row:
+class Row(NamedTuple):
     """`document` is shared by all parts and all translations of one text."""
 
     part: Part
@@ -52,10 +51,6 @@ class Row:
     domain: str
     document: str
     kind: str = ""  # in `wild` only
-    id: str = ""
-
-    def set_id(self) -> None:
-        self.id = f"{self.source.name}-{digest(self.document, self.language, self.text)}"
 
 
 class Entry(NamedTuple):

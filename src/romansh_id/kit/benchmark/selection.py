@@ -1,12 +1,22 @@
 """Which rows enter the benchmark, and the proof that none leaks from test into training."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Mapping
-from operator import attrgetter
+
+import pandas as pd
 
 from romansh_id.errors import InputError
 from romansh_id.kit.benchmark.cleaning import clean
-from romansh_id.kit.benchmark.rows import FOREIGN, OWN, TEST_B, VALIDATION, Part, Row
+from romansh_id.kit.benchmark.rows import (
+    FOREIGN,
+    OWN,
+    TEST_B,
+    UNRANKED,
+    VALIDATION,
+    WILD,
+    Row,
+    digest,
+)
 from romansh_id.labels import VARIETIES, label_of
 from romansh_id.tokens import sentences, text_key
 
@@ -16,133 +26,128 @@ ONLY_IN = {
     **dict.fromkeys(["srd", "cs", "mt"], "validation"),
 }
 _FOREIGN_HELD_OUT = 1000  # rows per language and split, so that no language decides a rate
-_BALANCED = (VALIDATION, TEST_B)
+_WILD_HELD_OUT = 2500  # rows per kind and split, for the same reason
 _QUOTED_WORDS = 8  # shorter sentences recur by chance
 
 
-class Selection:
-    """Cleans rows and removes those that do not belong, counting each reason in `dropped`.
+def select(
+    rows: Iterable[Row], corrections: Mapping[str, str]
+) -> tuple[pd.DataFrame, Counter[str]]:
+    """The rows that belong, indexed by their place in `rows`, and why how many were dropped.
 
     Where rows clash, the earlier one stays: test comes before validation and train, and within
-    each the benchmark's rows before a user's.
+    each the benchmark's rows before a user's. `wild` and the unranked configs are chosen last,
+    so that they change no other.
     """
-
-    def __init__(self, rows: Iterable[Row], corrections: Mapping[str, str]) -> None:
-        self.dropped: Counter[str] = Counter()
-        self.rows = list(rows)
-        for row in self.rows:
-            row.text = clean(row.text)
-            row.set_id()
-        self._correct(corrections)
-        self.rows.sort(key=lambda row: (row.part.stage, row.domain == OWN, row.id, row.part))
-        self._keys = {row.id: text_key(row.text) for row in self.rows}
-
-        self._keep([row for row in self.rows if self._keys[row.id]], "no words")
-        self._keep(self._unambiguous(), "same text under two labels")
-        self._keep(self._first_of_each_text(), "duplicate")
-        self._keep(self._unquoted(), "shares a sentence with a held-out text")
-        self._move_unseen_languages()
-        self._keep(
-            [row for row in self.rows if may_be_in_its_split(row)],
-            "language is held out of training",
-        )
-        foreign_limits = {
-            Part(FOREIGN, split): _FOREIGN_HELD_OUT for split in ("validation", "test")
-        }
-        self._keep(self._within(foreign_limits), "beyond a foreign language's held-out share")
-        self._keep(self._within({part: self._rarest(part) for part in _BALANCED}), "balancing")
-        self.rows.sort(key=attrgetter("part", "document", "id"))
-
-    def _keep(self, kept: list[Row], reason_for_the_rest: str) -> None:
-        if len(kept) < len(self.rows):
-            self.dropped[reason_for_the_rest] += len(self.rows) - len(kept)
-        self.rows = kept
-
-    def _correct(self, corrections: Mapping[str, str]) -> None:
-        if unknown := corrections.keys() - {row.id for row in self.rows}:
-            raise InputError(f"the corrections name a row that no source has: {min(unknown)}")
-        kept = []
-        for row in self.rows:
-            if row.id in corrections:
-                row.language = corrections[row.id]
-                in_romansh_config = row.part.config != FOREIGN
-                if (row.language in VARIETIES) != in_romansh_config:
-                    continue
-            kept.append(row)
-        self._keep(kept, "corrected to a label that its config does not hold")
-
-    def _unambiguous(self) -> list[Row]:
-        """A user's row gives way to the benchmark's, so that it cannot change a test set."""
-        in_all_rows = defaultdict(set)
-        in_benchmark_rows = defaultdict(set)
-        for row in self.rows:
-            in_all_rows[self._keys[row.id]].add(label_of(row.language))
-            if row.domain != OWN:
-                in_benchmark_rows[self._keys[row.id]].add(label_of(row.language))
-        kept = []
-        for row in self.rows:
-            labels = in_all_rows if row.domain == OWN else in_benchmark_rows
-            if len(labels[self._keys[row.id]]) == 1:
-                kept.append(row)
-        return kept
-
-    def _first_of_each_text(self) -> list[Row]:
-        first: dict[str, Row] = {}
-        for row in self.rows:
-            first.setdefault(self._keys[row.id], row)
-        return list(first.values())
-
-    def _unquoted(self) -> list[Row]:
-        """The rows whose long sentences are in no earlier split."""
-        first_split: dict[str, str] = {}
-        kept = []
-        for row in self.rows:
-            long_sentences = self._long_sentences(row)
-            for sentence in long_sentences:
-                first_split.setdefault(sentence, row.part.split)
-            if all(first_split[sentence] == row.part.split for sentence in long_sentences):
-                kept.append(row)
-        return kept
-
-    def _long_sentences(self, row: Row) -> list[str]:
-        pieces = sentences(row.text)
-        keys = [self._keys[row.id]] if len(pieces) == 1 else map(text_key, pieces)
-        return [key for key in keys if len(key.split()) >= _QUOTED_WORDS]
-
-    def _move_unseen_languages(self) -> None:
-        """A row stays where it is if its document has translations that need it there."""
-        shared = {row.document for row in self.rows if row.language not in ONLY_IN}
-        for row in self.rows:
-            if row.language in ONLY_IN and row.document not in shared:
-                row.part = Part(row.part.config, ONLY_IN[row.language])
-
-    def _rarest(self, part: Part) -> int:
-        sizes = Counter(row.language for row in self.rows if row.part == part)
-        return min(sizes.values(), default=0)
-
-    def _within(self, rows_per_language: Mapping[Part, int]) -> list[Row]:
-        """The first so many rows of each language in these parts, and all rows of the others."""
-        seen: Counter[tuple[Part, str]] = Counter()
-        kept = []
-        for row in self.rows:
-            seen[row.part, row.language] += 1
-            if seen[row.part, row.language] <= rows_per_language.get(row.part, len(self.rows)):
-                kept.append(row)
-        return kept
+    read = pd.DataFrame(map(_record, rows))
+    is_wild, is_unranked = read.config == WILD, read.config.isin(UNRANKED)
+    dropped: Counter[str] = Counter()
+    prose = _select_prose(read[~is_wild & ~is_unranked], corrections, dropped)
+    wild = _select_wild(read[is_wild], set(prose.key), dropped)
+    unranked = read[is_unranked].sort_values("stage", kind="stable").drop_duplicates("key")
+    is_new = ~unranked.key.isin({"", *prose.key, *wild.key})
+    kept = pd.concat([prose, wild, unranked[is_new]])
+    _check_leaks(kept)
+    return kept.assign(label=kept.language.map(label_of)), +dropped
 
 
-def may_be_in_its_split(row: Row) -> bool:
-    return row.language not in ONLY_IN or ONLY_IN[row.language] == row.part.split
+def _record(row: Row) -> dict[str, object]:
+    text = row.text if row.part.config == WILD else clean(row.text)
+    return {
+        **row._asdict(),
+        **row.part._asdict(),
+        "id": f"{row.source.name}-{digest(row.document, row.language, text)}",
+        "text": text,
+        "key": text_key(text),
+        "source": row.source.name,
+        "license": row.source.license,
+        "stage": row.part.stage,
+        "is_own": row.domain == OWN,
+    }
 
 
-def check_leaks(rows: Iterable[Row]) -> None:
+def _select_prose(
+    rows: pd.DataFrame, corrections: Mapping[str, str], dropped: Counter[str]
+) -> pd.DataFrame:
+    def without(is_unwanted: pd.Series, reason: str) -> pd.DataFrame:
+        dropped[reason] += int(is_unwanted.sum())
+        return rows[~is_unwanted]
+
+    if unknown := corrections.keys() - set(rows.id):
+        raise InputError(f"the corrections name a row that no source has: {min(unknown)}")
+    rows = rows.sort_values(["stage", "is_own", "id", "config"])
+    is_corrected = rows.id.isin(corrections)
+    rows.loc[is_corrected, "language"] = rows.id[is_corrected].map(corrections)
+    is_misplaced = is_corrected & (rows.language.isin(VARIETIES) == (rows.config == FOREIGN))
+    rows = without(is_misplaced, "corrected to a label that its config does not hold")
+
+    rows = without(rows.key == "", "no words")
+    rows = without(_is_ambiguous(rows), "same text under two labels")
+    rows = without(rows.key.duplicated(), "duplicate")
+    rows = without(_quotes_an_earlier_split(rows), "shares a sentence with a held-out text")
+
+    # A row of such a language moves to its split, unless translations need it where it is.
+    is_held_out = rows.language.isin(ONLY_IN)
+    proper_split = rows.language.map(ONLY_IN).where(is_held_out, rows.split)
+    has_translations = rows.document.isin(set(rows.document[~is_held_out]))
+    rows["split"] = rows.split.where(has_translations, proper_split)
+    rows = without(rows.split != proper_split, "language is held out of training")
+
+    place = rows.groupby(["config", "split", "language"]).cumcount()
+    is_capped = (rows.config == FOREIGN) & (rows.split != "train")
+    is_beyond = is_capped & (place >= _FOREIGN_HELD_OUT)
+    rows = without(is_beyond, "beyond a foreign language's held-out share")
+    for config, split in (VALIDATION, TEST_B):
+        is_in_part = (rows.config == config) & (rows.split == split)
+        rarest = rows.language[is_in_part].value_counts().min()
+        rows = without(is_in_part & (place[rows.index] >= rarest), "balancing")
+    return rows
+
+
+def _is_ambiguous(rows: pd.DataFrame) -> pd.Series:
+    """A user's row gives way to the benchmark's, so that it cannot change a test set."""
+    labels = rows.language.map(label_of)
+    in_all_rows = labels.groupby(rows.key).transform("nunique")
+    in_benchmark_rows = labels.mask(rows.is_own).groupby(rows.key).transform("nunique")
+    return in_all_rows.where(rows.is_own, in_benchmark_rows) > 1
+
+
+def _quotes_an_earlier_split(rows: pd.DataFrame) -> pd.Series:
+    keys = rows.text.map(sentences).explode().map(text_key)
+    long_sentences = keys[keys.str.count(" ") + 1 >= _QUOTED_WORDS]
+    splits = rows.split[long_sentences.index]
+    first_splits = splits.groupby(long_sentences.to_numpy()).transform("first")
+    return rows.index.to_series().isin(splits.index[splits != first_splits])
+
+
+def _select_wild(rows: pd.DataFrame, taken: set[str], dropped: Counter[str]) -> pd.DataFrame:
+    held_out: Counter[tuple[str, str]] = Counter()
+    kept = []
+    for row in rows.sort_values(["stage", "id"]).itertuples():
+        key = row.key or row.text.strip()  # a link has letters, and no words
+        if not any(map(str.isalpha, row.text)):
+            dropped["wild: no letters"] += 1
+        elif row.split != ONLY_IN.get(row.language, row.split):
+            dropped["wild: language is held out of training"] += 1
+        elif key in taken:
+            dropped["wild: duplicate"] += 1
+        elif row.split != "train" and held_out[row.split, row.kind] >= _WILD_HELD_OUT:
+            dropped["wild: beyond a kind's held-out share"] += 1
+        else:
+            taken.add(key)
+            held_out[row.split, row.kind] += 1
+            kept.append(row.Index)
+    return rows.loc[kept]
+
+
+def _check_leaks(rows: pd.DataFrame) -> None:
     """Fail if a text, or a document with its translations, is in two of train, validation, test."""
-    first: dict[tuple[str, str], Row] = {}
-    for row in rows:
-        for what, value in (("text", text_key(row.text) or row.text), ("document", row.document)):
-            other = first.setdefault((what, value), row)
-            if other.part.split != row.part.split:
-                raise InputError(
-                    f"leak: {row.id} in {'/'.join(row.part)} has the same {what} as {other.id} "
-                    f"in {'/'.join(other.part)} (document {row.document})"
-                )
+    texts = rows.key.where(rows.key != "", rows.text)
+    for what, values in {"text": texts, "document": rows.document}.items():
+        first = rows[["id", "config", "split"]].groupby(values).transform("first")
+        if (leaks := rows.split != first.split).any():
+            row, other = rows[leaks].iloc[0], first[leaks].iloc[0]
+            raise InputError(
+                f"leak: {row.id} in {row.config}/{row.split} has the same {what} as {other.id} "
+                f"in {other.config}/{other.split} (document {row.document})"
+            )

@@ -12,7 +12,7 @@ from pyarrow import Table, parquet
 
 from romansh_id.errors import InputError
 from romansh_id.kit.benchmark.masking import LexiconMasker
-from romansh_id.kit.benchmark.rows import NOT_ROMANSH, Part
+from romansh_id.kit.benchmark.rows import FOREIGN, NOT_ROMANSH, WILD, Part
 from romansh_id.labels import CLASSES, VARIETIES, parse_label
 from romansh_id.storage.atomic import replacing
 from romansh_id.storage.versioned import read_versioned
@@ -91,6 +91,11 @@ class Benchmark:
         if not (self.folder / path).is_file():
             raise InputError(f"the rows of {self.folder} are not built yet: run build_dataset.py")
         return pd.read_parquet(self.folder / path)
+
+
+def columns_of(config: str) -> list[str]:
+    more = {FOREIGN: ["language"], WILD: ["language", "kind"]}.get(config, [])
+    return ["id", "text", "label", "source", "domain", "document", "license", *more]
 
 
 def class_names(config: str, counts: Mapping[str, Mapping[str, int]]) -> Sequence[str]:

@@ -9,7 +9,7 @@ from huggingface_hub import DatasetCardData, EvalResult, ModelCardData
 
 from romansh_id.engine.weights import read_config
 from romansh_id.kit.benchmark.rows import FOREIGN, LEXICON, NOT_ROMANSH, WILD
-from romansh_id.kit.benchmark.stored import LICENSE, class_names
+from romansh_id.kit.benchmark.stored import LICENSE, class_names, columns_of
 from romansh_id.kit.evaluation import report, results
 from romansh_id.kit.evaluation.held_out import main_tests
 from romansh_id.kit.evaluation.leaderboard import Leaderboard
@@ -23,8 +23,6 @@ PACKAGE = "romansh-id.zip"  # in the model's repository, for pip
 
 _LANGUAGES: dict[str, Any] = {"language": ["rm"], "language_bcp47": list(VARIETIES)}
 _TAGS = ["language-identification", "romansh"]
-_TEXT_COLUMNS = ("id", "text", "label", "source", "domain", "document", "license")
-_MORE_COLUMNS = {FOREIGN: ["language"], WILD: ["language", "kind"]}
 _METRICS = {"accuracy": "Accuracy", "macro_f1": "Macro-F1", "weighted_f1": "Weighted F1"}
 
 
@@ -76,7 +74,7 @@ def _counts(info: dict[str, Any], configs: list[str]) -> pd.DataFrame:
 def _features(config: str, info: dict[str, Any]) -> list[dict[str, Any]]:
     names = class_names(config, info["counts"])
     label = {"class_label": {"names": {str(number): name for number, name in enumerate(names)}}}
-    columns = [*_TEXT_COLUMNS, *_MORE_COLUMNS.get(config, [])]
+    columns = columns_of(config)
     return [{"name": name, "dtype": label if name == "label" else "string"} for name in columns]
 
 

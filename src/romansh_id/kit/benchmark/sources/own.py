@@ -1,7 +1,7 @@
-"""A user's labelled file, for training or as a test set."""
+"""A user's labelled files, for training or as test sets."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from romansh_id.errors import InputError
@@ -12,26 +12,28 @@ from romansh_id.kit.benchmark.rows import FOREIGN, OWN, RESTRICTED, TRAIN, Part,
 from romansh_id.labels import VARIETIES
 
 
-def read(path: Path, encoding: str | None, test: bool) -> Iterator[Row]:
+def read(training: Sequence[Path], tests: Sequence[Path], encoding: str | None) -> Iterator[Row]:
+    """Each of `tests` is a test set of its own, so no two may come to the same name."""
+    for path in training:
+        yield from _rows(path, encoding)
+    first: dict[str, Path] = {}
+    for path in tests:
+        config = f"test-{_name(path)}"
+        other = first.setdefault(config, path)
+        if other.resolve() != path.resolve():
+            raise InputError(f"{other} and {path} would both be the test set {config}: rename one")
+        for row in _rows(path, encoding):
+            yield row._replace(part=Part(config, "test"))
+
+
+def _rows(path: Path, encoding: str | None) -> Iterator[Row]:
     """Optional columns: `document` keeps related rows together; `license` allows publishing."""
     name = _name(path)
     table = open_table(InputFile(path, Reading(TEXT_NAMES, encoding=encoding)))
     for _, (text, label, document, license) in labelled_records(table, "document", "license"):
-        training = TRAIN if label in VARIETIES else Part(FOREIGN, "train")
+        part = TRAIN if label in VARIETIES else Part(FOREIGN, "train")
         source = Source(name, license or RESTRICTED, f"supplied as {name}")
-        part = Part(f"test-{name}", "test") if test else training
         yield Row(part, text, label, source, OWN, document or f"{name}-{digest(text)}")
-
-
-def check_test_names(paths: Iterable[Path]) -> None:
-    """Each file is a test set of its own, so no two may come to the same name."""
-    first: dict[str, Path] = {}
-    for path in paths:
-        other = first.setdefault(_name(path), path)
-        if other.resolve() != path.resolve():
-            raise InputError(
-                f"{other} and {path} would both be the test set test-{_name(path)}: rename one"
-            )
 
 
 def _name(path: Path) -> str:

@@ -49,10 +49,10 @@ def read(upstream: Upstream) -> Iterator[Row]:
 
 def segments(upstream: Upstream) -> Iterator[Segment]:
     files = upstream.files(SOURCE.name)
-    halves = next(file.path for file in files if file.path.suffix == ".json")
+    halves = next(path for _, path in files if path.suffix == ".json")
     first_half = set(json.loads(halves.read_bytes())["first_half"])
     # Sutsilvan comes twice. The later file has the complete text, in one column on the same rows.
-    books = {file.language: _sheets(file.path) for file in files if file.path != halves}
+    books = {language: _sheets(path) for language, path in files if path != halves}
     for domain in _DOMAINS:
         for number, cells in enumerate(books["rm-rumgr"][domain]):
             if not (document := cells["document_id"]):
