@@ -7,7 +7,6 @@ from romansh_id import InputError
 from romansh_id.kit.benchmark.masking import LexiconMasker, mask
 from romansh_id.kit.benchmark.ner import ModelMasker
 from romansh_id.kit.benchmark.rows import Entry
-from romansh_id.kit.evaluation.masker_quality import estimate
 
 
 @pytest.fixture(scope="module")
@@ -33,11 +32,6 @@ def by_lexicon():
 )
 def test_names_from_capitals_and_the_lexicon(by_lexicon, text, masked):
     assert mask(by_lexicon, [text]) == [masked]
-
-
-def test_the_estimate_of_a_maskers_quality(by_lexicon):
-    quality = estimate(by_lexicon, ["Then Maria saw France."], ["Maria ho vis la Frauntscha."])
-    assert quality == {"precision": 0.5, "recall": 1}
 
 
 @pytest.fixture

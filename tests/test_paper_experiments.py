@@ -2,6 +2,7 @@
 
 import shutil
 
+import pandas as pd
 import pytest
 from sklearn.metrics import f1_score
 
@@ -67,3 +68,16 @@ def test_the_telling_features_of_a_variety_are_in_its_own_rows(workspace, sample
         text = f" {' '.join(rows[rows.label == variety].text)} ".lower()
         assert all(feature.partition("__")[2] in text for feature in table[variety])
     assert (workspace.home / "results" / "telling.png").is_file()
+
+
+def test_the_masker_is_measured_against_the_names_in_the_english_source(workspace, sample):
+    parts = {
+        "other": "Then Maria saw France.",
+        "train": "Maria ho vis la Frauntscha.",
+        "train-masked": "$NE$ ho vis la $NE$.",
+    }
+    for config, text in parts.items():
+        rows = pd.DataFrame({"text": [text], "language": "en", "document": "journey"})
+        rows.to_parquet(workspace.dataset / sample.files[config]["train"])
+    quality = paper_experiments.masker(workspace).iloc[0].to_dict()
+    assert quality == {"Precision": "50.0", "Recall": "100.0"}

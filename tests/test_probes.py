@@ -1,18 +1,17 @@
 """The probes make the texts that they claim to, and notice a model that fails them."""
 
-import html
 import random
 from pathlib import Path
 
-import ftfy
 import pandas as pd
 import pytest
-from helpers import PROJECT, PUTER
+from helpers import GERMAN, PROJECT, PUTER, SURSILVAN
 
 from romansh_id import Identifier
 from romansh_id.kit.benchmark.rows import Entry
 from romansh_id.kit.evaluation.held_out import romansh_test_rows
 from romansh_id.kit.evaluation.probes import answers, context, dirt, mixtures, strays
+from romansh_id.kit.evaluation.probes.passages import Passages
 from romansh_id.labels import CLASSES, VARIETIES
 
 PARALLEL = pd.DataFrame(
@@ -44,42 +43,47 @@ def test_every_kind_of_dirt_changes_the_text_and_always_alike(name):
     assert dirt.dirtied(rows, name).text[0] == dirt.dirtied(rows, name).text[0] != rows.text[0]
 
 
-def test_entities_and_mojibake_are_what_other_programs_undo():
-    entities, mojibake = (
-        dirt.DIRT[n](PUTER, random.Random()) for n in ("HTML entities", "mojibake")
-    )
-    assert entities.isascii()
-    assert html.unescape(entities) == PUTER.replace(" ", "\N{NO-BREAK SPACE}")
-    assert "tÃ¼" in mojibake
-    assert ftfy.fix_encoding(mojibake) == PUTER
-
-
-def test_dirt_that_destroys_the_text_costs_all_accuracy(model, rows, monkeypatch):
-    monkeypatch.setattr(dirt, "DIRT", {"none": lambda text, _: text, "all": lambda *_: "123"})
-    lost = dirt.losses(model, rows)
-    assert (lost["none"], lost["all"].accuracy) == ((0, 0, 0), answers.accuracy(model, rows))
+def test_errors_and_false_hits_are_counted(model):
+    rows = pd.DataFrame({"text": [PUTER, PUTER, SURSILVAN, GERMAN], "label": "rm-puter"})
+    errors = answers.errors(model, rows)
+    assert (errors["Errors"], errors["Not called Romansh"]) == (50, 25)
+    assert list(answers.false_hits(model, rows).values()) == [75, 7500]
 
 
 def test_calibration_error_is_the_gap_between_confidence_and_accuracy(model):
     rows = pd.DataFrame({"text": PUTER, "label": ["rm-puter", "rm-puter", "rm-puter", "de"]})
-    gap = model.identify(PUTER).confidence - 0.75
-    assert answers.calibration_error(model, rows) == pytest.approx(gap)
-    assert answers.candidates(model, rows) == (0.75, 1)
+    gap = 100 * model.identify(PUTER).confidence - 75
+    assert list(answers.confidence(model, rows).values()) == pytest.approx([gap, 75, 1])
 
 
-def test_mixtures_are_two_to_one_for_every_pair_of_labels(model, rows):
-    mixed = mixtures.two_to_one(rows, per_pair=1)
-    assert len(set(zip(mixed.label, mixed.minority, strict=True))) == 11 * 10 == len(mixed)
-    assert set(mixed.label) == set(CLASSES)
-    assert mixed.share.between(0.63, 0.67).all()
-    right = mixtures.mixtures(model, rows, per_pair=1)
-    assert right.majority_right > 0.8
-    assert right.share_error < 0.15
+def test_mixed_texts_have_a_label_for_each_character_and_are_two_to_one(rows):
+    mixed = mixtures.mixed_texts(rows)
+    for texts in mixed.values():
+        assert texts.text.str.len().tolist() == texts.truth.map(len).tolist()
+    assert set(mixed["two to one"].label) == set(CLASSES)
+    for text in mixed["two to one"].itertuples():
+        assert 0.62 < text.truth.count(text.label) / len(text.truth) < 0.68
+
+
+def test_a_part_that_is_not_found_counts_by_its_characters(model):
+    truth = ["de"] * 5 + ["rm-puter"] * (len(PUTER) - 5)
+    texts = pd.DataFrame([{"text": PUTER, "label": "rm-puter", "truth": truth}])
+    assert list(mixtures.measure(model, texts).values()) == [0, 100, 500 / len(PUTER)]
 
 
 def test_a_model_that_knows_little_finds_fewer_quotations(model, weak_model, rows):
-    found, exact = mixtures.quotations(model, rows, "‹›")
-    assert found >= exact > 0.8 > mixtures.quotations(weak_model, rows, "  ").exact
+    texts = mixtures.mixed_texts(rows)["quotations"]
+    ours, weak = (
+        mixtures.measure(each, texts)["Too many or too few spans"] for each in (model, weak_model)
+    )
+    assert ours < 20 < weak
+
+
+def test_only_the_lone_row_amid_others_is_scored(model, rows):
+    lone = pd.DataFrame({"text": [GERMAN, PUTER], "label": "de"})
+    sequence = context.amid(lone, ["rm-puter"], Passages(rows, random.Random(0)))
+    assert sequence.label.dropna().index.tolist() == [10, 31]
+    assert list(context.measure(model, sequence).values())[:3] == [50, 50, 50]
 
 
 def test_runs_have_one_label_and_lose_no_row():
@@ -104,11 +108,12 @@ def test_planted_words_are_the_other_translations_forms_and_no_names():
 
     listed = [("chasa", "rm-vallader"), ("chan", "rm-vallader"), ("chan", "rm-puter")]
     lexicon = pd.DataFrame(Entry(word, variety, 0, True) for word, variety in listed)
-    assert strays.wrong_by_the_dictionaries(plants, lexicon).word.tolist() == ["chasa"]
+    assert strays.with_strays(PARALLEL, lexicon)["wrong by the dictionaries"].word.tolist() == [
+        "chasa"
+    ]
 
 
 def test_only_a_report_at_the_planted_word_counts_and_any_other_is_an_alarm(model):
     plants = strays.planted(PARALLEL).query("word == 'chesa'")
-    assert strays.found_by_pair(model, plants).to_dict() == {("rm-vallader", "rm-puter"): 1}
-    assert strays.found_by_pair(model, plants.assign(start=0)).tolist() == [0]
-    assert strays.alarms_per_1000_words(model, plants) == 1000 / 8
+    assert list(strays.measure(model, plants).values()) == [100, 100, 0]
+    assert list(strays.measure(model, plants.assign(start=0)).values()) == [0, 0, 1000 / 8]

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from romansh_id.engine.arrays import Array
 from romansh_id.kit.evaluation.significance import count_interval, paired_p_value, ratio_interval
@@ -14,6 +15,10 @@ Scores = dict[str, Any]  # of one system on one config
 
 def percent(value: float | None, digits: int = 1) -> str:
     return ABSENT if value is None else f"{100 * value:.{digits}f}"
+
+
+def two_decimals(value: float) -> str:
+    return ABSENT if pd.isna(value) else f"{value:,.2f}"
 
 
 def with_interval(scores: Scores | None, metric: str) -> str:

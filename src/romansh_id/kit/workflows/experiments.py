@@ -6,13 +6,7 @@ import pandas as pd
 
 from romansh_id.kit.evaluation.workspace import Workspace
 from romansh_id.kit.release import markdown
-from romansh_id.kit.workflows import (
-    paper_experiments,
-    probing,
-    recipe_experiments,
-    teaching_experiment,
-    threshold_experiment,
-)
+from romansh_id.kit.workflows import paper_experiments, probing, teaching_experiment
 
 EXPERIMENTS: dict[str, Callable[[Workspace], pd.DataFrame | dict[str, pd.DataFrame]]] = {
     "baselines": paper_experiments.baselines,
@@ -21,9 +15,9 @@ EXPERIMENTS: dict[str, Callable[[Workspace], pd.DataFrame | dict[str, pd.DataFra
     "features": paper_experiments.features,
     "telling": paper_experiments.telling,
     "masker": paper_experiments.masker,
-    "ablation": recipe_experiments.ablation,
-    "constants": recipe_experiments.constants,
-    "thresholds": threshold_experiment.compare,
+    "ablation": probing.ablation,
+    "constants": probing.constants,
+    "thresholds": probing.thresholds,
     "teaching": teaching_experiment.curves,
     "robustness": probing.robustness,
 }

@@ -1,1 +1,1 @@
-"""What accuracy does not show. A probe takes a model and labelled rows, from any split."""
+"""What accuracy does not show. A probe is rows with known answers, and what is measured on them."""

@@ -1,20 +1,15 @@
-"""Whether a model's labels, confidences and candidates hold on rows as they are."""
-
-from typing import NamedTuple
+"""Whether a model's labels, confidences and candidates hold on rows, each taken alone."""
 
 import numpy as np
 import pandas as pd
 
+from romansh_id.engine.arrays import Array
 from romansh_id.identifier import Identifier, Labels
 from romansh_id.labels import VARIETIES
-from romansh_id.prediction import Predictions
 
 _BINS = 10
 
-
-class Coverage(NamedTuple):
-    share: float  # the share of rows whose label is a candidate
-    size: float  # candidates per row
+Figures = dict[str, float]  # in percent, unless the name says otherwise
 
 
 def accuracy(model: Identifier, rows: pd.DataFrame, labels: Labels = None) -> float:
@@ -26,24 +21,35 @@ def called_romansh(model: Identifier, rows: pd.DataFrame) -> float:
     return float(np.isin(model.identify_many(rows.text).labels, VARIETIES).mean())
 
 
-def surely_romansh(model: Identifier, rows: pd.DataFrame) -> float:
-    """The share of rows that the strict decision keeps."""
-    return float(model.identify_many(rows.text).surely_romansh.mean())
+def errors(model: Identifier, romansh: pd.DataFrame) -> Figures:
+    return {
+        "Errors": 100 * (1 - accuracy(model, romansh)),
+        "Errors among the six": 100 * (1 - accuracy(model, romansh, VARIETIES)),
+        "Not called Romansh": 100 * (1 - called_romansh(model, romansh)),
+        "Not surely Romansh": 100 * (1 - model.identify_many(romansh.text).surely_romansh.mean()),
+    }
 
 
-def calibration_error(model: Identifier, rows: pd.DataFrame) -> float:
-    return calibration_error_of(model.identify_many(rows.text), rows)
+def false_hits(model: Identifier, foreign: pd.DataFrame) -> Figures:
+    is_sure = model.identify_many(foreign.text).surely_romansh
+    return {
+        "Called Romansh": 100 * called_romansh(model, foreign),
+        "Surely Romansh, in 10,000": 10_000 * is_sure.mean(),
+    }
 
 
-def calibration_error_of(predictions: Predictions, rows: pd.DataFrame) -> float:
-    """Expected calibration error over ten bins of equal width."""
-    confidence = predictions.confidences
-    right = (rows.label == predictions.labels).to_numpy()
-    bins = np.minimum(confidence * _BINS, _BINS - 1).astype(int)
-    return float(np.abs(np.bincount(bins, confidence - right)).sum() / len(rows))
+def confidence(model: Identifier, rows: pd.DataFrame) -> Figures:
+    given = model.identify_many(rows.text)
+    is_right = (rows.label == given.labels).to_numpy()
+    covered = [label in listed for label, listed in zip(rows.label, given.candidates, strict=True)]
+    return {
+        "Calibration error": 100 * calibration_error(given.confidences, is_right),
+        "True label a candidate": 100 * sum(covered) / len(rows),
+        "Number of candidates": sum(map(len, given.candidates)) / len(rows),
+    }
 
 
-def candidates(model: Identifier, rows: pd.DataFrame, labels: Labels = None) -> Coverage:
-    found = model.identify_many(rows.text, labels).candidates
-    covered = [label in listed for label, listed in zip(rows.label, found, strict=True)]
-    return Coverage(float(np.mean(covered)), float(np.mean([len(listed) for listed in found])))
+def calibration_error(confidences: Array, is_right: Array) -> float:
+    """The expected one, over ten bins of equal width."""
+    bins = np.minimum(confidences * _BINS, _BINS - 1).astype(int)
+    return float(np.abs(np.bincount(bins, confidences - is_right)).sum() / len(is_right))

@@ -1,27 +1,40 @@
 """What `context=True` gains where rows agree, and what it costs where they do not."""
 
 import random
-from collections.abc import Collection
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
-from romansh_id.identifier import Identifier, Labels
+from romansh_id.identifier import Identifier
 from romansh_id.kit.evaluation.held_out import cut
-from romansh_id.kit.evaluation.probes.answers import calibration_error_of
+from romansh_id.kit.evaluation.probes.answers import Figures, calibration_error
 from romansh_id.kit.evaluation.probes.passages import Passages
 from romansh_id.labels import NEIGHBOURS, VARIETIES
 
 _PARAGRAPH_WORDS = 16
-_AROUND = 10  # rows on each side of a lone paragraph
-_LONE_PARAGRAPHS = 500
+_AROUND = 10  # rows on each side of a lone row
+_LONE_ROWS = 500
 
 
-class InContext(NamedTuple):
-    errors_alone: float
-    errors: float
-    calibration_error: float
+def sequences(prose: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """Rows in the order in which a model is given them. Those without a label are not scored."""
+    passages = Passages(prose, random.Random("context"))
+    romansh = prose[prose.label.isin(VARIETIES)]
+
+    def paragraphs(label: str) -> pd.DataFrame:
+        texts = [passages.draw(label, words=_PARAGRAPH_WORDS) for _ in range(_LONE_ROWS)]
+        return pd.DataFrame({"text": texts, "label": label})
+
+    headings = cut(prose[prose.label.isin(NEIGHBOURS)], 2).sample(frac=1, random_state=0)
+    return {
+        "runs of ten": in_runs(romansh, 10),
+        "runs of three": in_runs(romansh, 3),
+        "shuffled with `other`": in_runs(prose, 1),
+        "Vallader amid Puter": amid(paragraphs("rm-vallader"), ["rm-puter"], passages),
+        "German amid Romansh": amid(paragraphs("de"), VARIETIES, passages),
+        "foreign headings": amid(headings.head(_LONE_ROWS), VARIETIES, passages),
+    }
 
 
 def in_runs(rows: pd.DataFrame, length: int) -> pd.DataFrame:
@@ -33,36 +46,24 @@ def in_runs(rows: pd.DataFrame, length: int) -> pd.DataFrame:
     return shuffled.iloc[places[runs].argsort(kind="stable")]
 
 
-def runs(model: Identifier, rows: pd.DataFrame, length: int, labels: Labels = None) -> InContext:
-    rows = in_runs(rows, length)
-    alone = model.identify_many(rows.text, labels)
-    together = model.identify_many(rows.text, labels, context=True)
-    return InContext(
-        errors_alone=float((rows.label != alone.labels).mean()),
-        errors=float((rows.label != together.labels).mean()),
-        calibration_error=calibration_error_of(together, rows),
-    )
+def amid(lone: pd.DataFrame, hosts: Sequence[str], passages: Passages) -> pd.DataFrame:
+    """Each `lone` row in the middle of twenty that have one of these labels."""
+    rows = []
+    for row in lone.itertuples():
+        host = passages.rng.choice(hosts)
+        around = [{"text": passages.draw(host)} for _ in range(2 * _AROUND)]
+        rows += [*around[:_AROUND], {"text": row.text, "label": row.label}, *around[_AROUND:]]
+    return pd.DataFrame(rows)
 
 
-def headings_called_romansh(model: Identifier, rows: pd.DataFrame) -> float:
-    """Two German, French, Italian or English words, after every twenty rows of a variety."""
-    texts = rows[rows.label.isin(VARIETIES)].sort_values("label", kind="stable").text.tolist()
-    places = slice(2 * _AROUND, None, 2 * _AROUND + 1)
-    headings = cut(rows[rows.label.isin(NEIGHBOURS)], 2).text
-    texts[places] = headings.sample(len(texts[places]), replace=True, random_state=0).tolist()
-    return float(np.isin(model.identify_many(texts, context=True)[places].labels, VARIETIES).mean())
-
-
-def lone_paragraphs(
-    model: Identifier, rows: pd.DataFrame, lone: Collection[str], amid: Collection[str]
-) -> float:
-    """How often a paragraph of over 15 words gets its own label amid twenty rows of another."""
-    rng = random.Random("lone paragraphs")
-    passages = Passages(rows, rng)
-    pairs = [(label, host) for label in lone for host in amid if label != host]
-    kept = 0
-    for label, host in rng.choices(pairs, k=_LONE_PARAGRAPHS):
-        document = [passages.draw(host) for _ in range(2 * _AROUND)]
-        document.insert(_AROUND, passages.draw(label, words=_PARAGRAPH_WORDS))
-        kept += model.identify_many(document, context=True).labels[_AROUND] == label
-    return kept / _LONE_PARAGRAPHS
+def measure(model: Identifier, rows: pd.DataFrame) -> Figures:
+    is_scored = rows.label.notna().to_numpy()
+    scored, together = rows[is_scored], model.identify_many(rows.text, context=True)
+    answers = np.array(together.labels)[is_scored]
+    is_right = scored.label.to_numpy() == answers
+    return {
+        "Errors alone": 100 * (scored.label != model.identify_many(scored.text).labels).mean(),
+        "Errors in context": 100 * (1 - is_right.mean()),
+        "Called Romansh in context": 100 * np.isin(answers, VARIETIES).mean(),
+        "Calibration error": 100 * calibration_error(together.confidences[is_scored], is_right),
+    }

@@ -1,132 +1,93 @@
-"""Texts in more than one language or variety, put together from labelled rows.
+"""Texts in more than one language or variety, put together from labelled rows."""
 
-`rows` are Romansh rows and rows of `other` together.
-"""
-
-import itertools
 import random
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from itertools import groupby
 
-import numpy as np
 import pandas as pd
 
 from romansh_id.identifier import Identifier
+from romansh_id.kit.evaluation.probes.answers import Figures, accuracy
 from romansh_id.kit.evaluation.probes.passages import Passages
-from romansh_id.kit.training.examples import around_a_name, romansh_names
-from romansh_id.labels import NEIGHBOURS, VARIETIES
+from romansh_id.labels import CLASSES, NEIGHBOURS, VARIETIES
 from romansh_id.tokens import words
 
-QUOTATION_MARKS = ("«»", "“”", "„“", '""', "‹›", "‘’", "''")
-_MINORITY_CHARACTERS = (80, 400)
-_PARAGRAPH_WORDS = 25
-_QUOTED_WORDS = (4, 12)
-_HOST_WORDS = 10
-_TEXTS = 500
+_TEXTS = 500  # of each kind
+
+Pieces = list[tuple[str, str]]  # each a piece of one text, and its label
 
 
-class Mixtures(NamedTuple):
-    majority_right: float
-    share_error: float  # the mean distance of the majority's share from its share of the characters
-    overconfident: float  # how often the confidence exceeds the share given for the label
+def mixed_texts(prose: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """Each text has its majority's `label`, and in `truth` a label for every character."""
+    kinds: dict[str, Callable[[Passages], Pieces]] = {
+        "two to one": _two_to_one,
+        "signs on two lines": partial(_sign, separator="\n"),
+        "signs with a dash": partial(_sign, separator=" - "),
+        "quotations": partial(_quotation, marks=("«", "»")),
+        "quotations without marks": partial(_quotation, marks=("", "")),
+        "paragraphs on their own lines": partial(_paragraphs, separator="\n"),
+        "paragraphs run together": partial(_paragraphs, separator=" "),
+    }
+    passages = Passages(prose, random.Random("mixtures"))
+    made = {name: [draw(passages) for _ in range(_TEXTS)] for name, draw in kinds.items()}
+    documents = prose[prose.label.isin(VARIETIES)].groupby(["document", "label"]).text.agg(" ".join)
+    made["unmixed documents"] = [[(text, label)] for (_, label), text in documents.items()]
+    made["unmixed rows"] = [[(text, label)] for text, label in prose[["text", "label"]].to_numpy()]
+    return {name: pd.DataFrame(map(_joined, texts)) for name, texts in made.items()}
 
 
-class Quotations(NamedTuple):
-    found: float  # a span has the quotation's label and, give or take a fifth, its extent
-    exact: float  # that span begins and ends with the quotation marks
+def _joined(pieces: Pieces) -> dict[str, object]:
+    truth = [label for piece, label in pieces for _ in piece]
+    [(majority, _)] = Counter(truth).most_common(1)
+    return {"text": "".join(piece for piece, _ in pieces), "label": majority, "truth": truth}
 
 
-def two_to_one(rows: pd.DataFrame, per_pair: int = 20) -> pd.DataFrame:
-    """For each ordered pair of labels, texts with the majority's `label` and its `share`."""
-    rng = random.Random("two to one")
-    passages = Passages(rows, rng)
-    mixed = []
-    for label, minority in itertools.permutations(passages.labels, 2):
-        for _ in range(per_pair):
-            lesser = passages.draw(minority, characters=rng.randint(*_MINORITY_CHARACTERS))
-            length = 2 * len(lesser)
-            greater = passages.draw(label, characters=length)[:length].rsplit(" ", 1)[0]
-            text = rng.choice([" ", "\n"]).join(rng.sample([greater, lesser], 2))
-            mixed.append((text, label, minority, len(greater) / len(text)))
-    return pd.DataFrame(mixed, columns=["text", "label", "minority", "share"])
+def _two_to_one(passages: Passages) -> Pieces:
+    majority, minority = passages.rng.sample(CLASSES, 2)
+    lesser = passages.draw(minority, characters=passages.rng.randint(80, 400))
+    length = 2 * len(lesser)
+    greater = passages.draw(majority, characters=length)[:length].rsplit(" ", 1)[0]
+    end = passages.rng.choice([" ", "\n"])
+    return passages.rng.sample([(greater + end, majority), (lesser + end, minority)], 2)
 
 
-def mixtures(model: Identifier, rows: pd.DataFrame, per_pair: int = 20) -> Mixtures:
-    mixed = two_to_one(rows, per_pair)
-    predictions = model.identify_many(mixed.text)
-    shares = [p.shares.get(label, 0) for p, label in zip(predictions, mixed.label, strict=True)]
-    overconfident = [p.confidence > p.shares.get(p.label, 0) + 1e-9 for p in predictions]
-    return Mixtures(
-        majority_right=float((mixed.label == predictions.labels).mean()),
-        share_error=float((mixed.share - shares).abs().mean()),
-        overconfident=float(np.mean(overconfident)),
-    )
+def _sign(passages: Passages, separator: str) -> Pieces:
+    """Four German and four Romansh words, with no full stop."""
+    variety = passages.rng.choice(VARIETIES)
+    german, romansh = (words(passages.draw(label, words=8))[:4] for label in ("de", variety))
+    return [(" ".join(german) + separator, "de"), (" ".join(romansh), variety)]
 
 
-def around_names(rows: pd.DataFrame) -> pd.DataFrame:
-    """Up to eight words of German, French, Italian or English, around a name of several words."""
-    rng = random.Random("names")
-    names = romansh_names(rows.assign(language=rows.label, kind=""))
-    names = [name for name in names if " " in name] or names
-    foreign = rows[rows.label.isin(NEIGHBOURS)] if names else rows[:0]
-    return foreign.assign(text=[around_a_name(rng, text, names) for text in foreign.text])
+def _quotation(passages: Passages, marks: tuple[str, str]) -> Pieces:
+    """Four to twelve words of a neighbouring language, in the middle of ten or more in Romansh."""
+    variety, language = passages.rng.choice(VARIETIES), passages.rng.choice(NEIGHBOURS)
+    host = passages.draw(variety, words=10).split()
+    quoted = " ".join(passages.draw(language, words=4).split()[:12]).strip('.«»“”„"')
+    middle = len(host) // 2
+    before, after = " ".join(host[:middle]) + " ", " " + " ".join(host[middle:])
+    return [(before, variety), (marks[0] + quoted + marks[1], language), (after, variety)]
 
 
-def signs(model: Identifier, rows: pd.DataFrame, separator: str) -> float:
-    """How often four German and four Romansh words, with no full stop, are two shares."""
-    rng = random.Random("signs")
-    passages = Passages(rows, rng)
-    found = 0
-    for variety in rng.choices(VARIETIES, k=_TEXTS):
-        lines = [words(passages.draw(label, words=8))[:4] for label in ("de", variety)]
-        shares = model.identify(separator.join(map(" ".join, lines))).shares
-        found += len(shares) == 2 and "de" in shares and not set(shares).isdisjoint(VARIETIES)
-    return found / _TEXTS
+def _paragraphs(passages: Passages, separator: str) -> Pieces:
+    """Two to five, a fifth of them in a neighbouring language."""
+    pieces = []
+    for _ in range(passages.rng.randint(2, 5)):
+        label = passages.rng.choice(NEIGHBOURS if passages.rng.random() < 0.2 else VARIETIES)
+        pieces.append((passages.draw(label, words=25) + separator, label))
+    return pieces
 
 
-def quotations(model: Identifier, rows: pd.DataFrame, marks: str) -> Quotations:
-    """A short German, French, Italian or English sentence in the middle of a Romansh one."""
-    rng = random.Random("quotations")
-    rows = rows[~rows.text.str.contains('[«»“”„"‹›]')]
-    passages = Passages(rows, rng)
-    is_short = rows.text.str.split().map(len).between(*_QUOTED_WORDS)
-    quotable = rows[is_short & rows.label.isin(NEIGHBOURS)][["text", "label"]].to_numpy().tolist()
-    found = exact = 0
-    for _ in range(_TEXTS):
-        host = passages.draw(rng.choice(VARIETIES), words=_HOST_WORDS).split()
-        sentence, label = rng.choice(quotable)
-        middle = len(host) // 2
-        before, after = " ".join(host[:middle]) + " ", " " + " ".join(host[middle:])
-        quotation = marks[0] + sentence.rstrip(".") + marks[1]
-        start, end = len(before), len(before) + len(quotation)
-        text = before + quotation + after
-        for span in model.segment(text):
-            if span.label == label:
-                found += abs(span.start - start) + abs(span.end - end) <= len(quotation) / 5
-                exact += text[span.start : span.end].strip() == quotation
-    return Quotations(found / _TEXTS, exact / _TEXTS)
-
-
-def characters_right(model: Identifier, rows: pd.DataFrame, joiner: str) -> float:
-    """`segment` on documents of two to five paragraphs, a fifth of them in a neighbour language."""
-    rng = random.Random("paragraphs")
-    passages = Passages(rows, rng)
-    right = total = 0
-    for _ in range(_TEXTS):
-        text = ""
-        truth: list[str] = []
-        for _ in range(rng.randint(2, 5)):
-            label = rng.choice(NEIGHBOURS if rng.random() < 0.2 else VARIETIES)
-            paragraph = passages.draw(label, words=_PARAGRAPH_WORDS) + joiner
-            text += paragraph
-            truth += [label] * len(paragraph)
-        for span in model.segment(text):
-            right += truth[span.start : span.end].count(span.label)
-        total += len(text)
-    return right / total
-
-
-def left_whole(model: Identifier, rows: pd.DataFrame) -> float:
-    """The share of documents in one variety that `segment` gives back as one span."""
-    romansh = rows[rows.label.isin(VARIETIES)]
-    documents = romansh.groupby(["document", "label"]).text.agg(" ".join)
-    return float(np.mean([len(spans) == 1 for spans in model.segment_many(documents)]))
+def measure(model: Identifier, texts: pd.DataFrame) -> Figures:
+    """The label and the shares come from the same spans as `segment` gives."""
+    miscounted = wrong_characters = 0
+    for truth, spans in zip(texts.truth, model.segment_many(texts.text), strict=True):
+        miscounted += len(spans) != len(list(groupby(truth)))
+        for span in spans:
+            wrong_characters += sum(label != span.label for label in truth[span.start : span.end])
+    return {
+        "Not the majority's label": 100 * (1 - accuracy(model, texts)),
+        "Too many or too few spans": 100 * miscounted / len(texts),
+        "Characters under a wrong label": 100 * wrong_characters / texts.text.str.len().sum(),
+    }
