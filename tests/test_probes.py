@@ -1,13 +1,11 @@
 """The probes make the texts that they claim to, and notice a model that fails them."""
 
 import random
-from pathlib import Path
 
 import pandas as pd
 import pytest
-from helpers import GERMAN, PROJECT, PUTER, SURSILVAN
+from helpers import GERMAN, PUTER, SURSILVAN
 
-from romansh_id import Identifier
 from romansh_id.kit.benchmark.rows import Entry
 from romansh_id.kit.evaluation.held_out import romansh_test_rows
 from romansh_id.kit.evaluation.probes import answers, context, dirt, mixtures, strays
@@ -29,12 +27,6 @@ PARALLEL = pd.DataFrame(
 @pytest.fixture(scope="module")
 def rows(sample):
     return pd.concat([romansh_test_rows(sample), sample.table("other", "test")], ignore_index=True)
-
-
-@pytest.fixture(scope="module")
-def weak_model():
-    """Trained on a hundred sentences."""
-    return Identifier.from_pretrained(Path(PROJECT, "tests", "stored", "format-1", "model"))
 
 
 @pytest.mark.parametrize("name", dirt.DIRT)
@@ -71,12 +63,14 @@ def test_a_part_that_is_not_found_counts_by_its_characters(model):
     assert list(mixtures.measure(model, texts).values()) == [0, 100, 500 / len(PUTER)]
 
 
-def test_a_model_that_knows_little_finds_fewer_quotations(model, weak_model, rows):
-    texts = mixtures.mixed_texts(rows)["quotations"]
-    ours, weak = (
-        mixtures.measure(each, texts)["Too many or too few spans"] for each in (model, weak_model)
+def test_quotations_are_found_more_often_with_their_marks(model, rows):
+    mixed = mixtures.mixed_texts(rows)
+    marked, unmarked = (
+        mixtures.measure(model, mixed[kind])["Too many or too few spans"]
+        for kind in ("quotations", "quotations without marks")
     )
-    assert ours < 20 < weak
+    assert marked < 20
+    assert marked < unmarked
 
 
 def test_only_the_lone_row_amid_others_is_scored(model, rows):

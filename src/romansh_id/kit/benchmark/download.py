@@ -29,6 +29,11 @@ class Pin(NamedTuple):
     path: str
 
 
+class File(NamedTuple):
+    language: str
+    path: Path
+
+
 def pins() -> list[Pin]:
     lines = files(__package__).joinpath("files.tsv").read_text("utf-8").splitlines()
     return [Pin(**row) for row in csv.DictReader(lines, delimiter="\t")]
@@ -40,9 +45,8 @@ class Upstream:
 
     mirror: str | None = None
 
-    def files(self, source: str) -> list[tuple[str, Path]]:
-        """Each of the source's files, with its language."""
-        return [(pin.language, self.fetch(pin)) for pin in pins() if pin.source == source]
+    def files(self, source: str) -> list[File]:
+        return [File(pin.language, self.fetch(pin)) for pin in pins() if pin.source == source]
 
     def fetch(self, pin: Pin) -> Path:
         base = self.mirror or os.environ.get("ROMANSH_ID_MIRROR") or ORIGIN

@@ -11,6 +11,8 @@ from romansh_id.kit.workflows.building import build_dataset
 from romansh_id.kit.workflows.evaluating import built_in, save_result
 from romansh_id.kit.workflows.training import train
 
+_NEED_REAL_DATA = ("teaching",)
+
 
 def rebuild(project: Path, edition: str) -> None:
     workspace = Workspace.for_edition(project, edition)
@@ -24,6 +26,6 @@ def rebuild(project: Path, edition: str) -> None:
             except ModuleNotFoundError as error:  # some rivals have no wheel for some platforms
                 print(f"Skipped: {error}")
     for name in experiments.EXPERIMENTS:
-        if (edition, name) != (SAMPLE, "teaching"):  # the sample has no dialect
+        if not (edition == SAMPLE and name in _NEED_REAL_DATA):
             print(f"Experiment: {name}")
             experiments.run(workspace, name)

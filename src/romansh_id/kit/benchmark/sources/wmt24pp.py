@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import openpyxl
 
@@ -32,12 +32,27 @@ _SECOND_HALF = {"news": TEST_A, "speech": TEST_B, "literary": VALIDATION}
 _DOMAINS = (*_SECOND_HALF, "social")
 
 
+class Segment(NamedTuple):
+    part: Part
+    domain: str
+    document: str
+    versions: dict[str, str]
+
+
 def read(upstream: Upstream) -> Iterator[Row]:
+    for part, domain, document, versions in segments(upstream):
+        for language, text in versions.items():
+            place = part if language in VARIETIES else Part(FOREIGN, part.split)
+            for piece in [text] if part == TEST_D else sentences(text):
+                yield Row(place, piece, language, SOURCE, domain, document)
+
+
+def segments(upstream: Upstream) -> Iterator[Segment]:
     files = upstream.files(SOURCE.name)
-    halves = next(path for _, path in files if path.suffix == ".json")
+    halves = next(file.path for file in files if file.path.suffix == ".json")
     first_half = set(json.loads(halves.read_bytes())["first_half"])
     # Sutsilvan comes twice. The later file has the complete text, in one column on the same rows.
-    books = {language: _sheets(path) for language, path in files if path != halves}
+    books = {file.language: _sheets(file.path) for file in files if file.path != halves}
     for domain in _DOMAINS:
         for number, cells in enumerate(books["rm-rumgr"][domain]):
             if not (document := cells["document_id"]):
@@ -49,11 +64,7 @@ def read(upstream: Upstream) -> Iterator[Row]:
             versions = {"en": cells["English"], "de": cells["German"]} | {
                 variety: book[domain][number]["translation"] for variety, book in books.items()
             }
-            for language, cell in versions.items():
-                place = part if language in VARIETIES else Part(FOREIGN, part.split)
-                text = str(cell or "")
-                for piece in [text] if part == TEST_D else sentences(text):
-                    yield Row(place, piece, language, SOURCE, domain, document)
+            yield Segment(part, domain, document, {k: str(v or "") for k, v in versions.items()})
 
 
 def _sheets(path: Path) -> dict[str, list[dict[Any, Any]]]:
