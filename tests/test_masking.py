@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from romansh_id import InputError
-from romansh_id.kit.benchmark.masking import LexiconMasker, mask
+from romansh_id.kit.benchmark.masking import LexiconMasker
 from romansh_id.kit.benchmark.ner import ModelMasker
 from romansh_id.kit.benchmark.rows import Entry
 
@@ -31,7 +31,7 @@ def by_lexicon():
     ],
 )
 def test_names_from_capitals_and_the_lexicon(by_lexicon, text, masked):
-    assert mask(by_lexicon, [text]) == [masked]
+    assert by_lexicon.mask([text]) == [masked]
 
 
 @pytest.fixture
@@ -82,13 +82,13 @@ def test_xmod_uses_the_romansh_adapter_and_masks_long_texts_whole(torch, tmp_pat
     masker = ModelMasker(tiny_xmod(torch, tmp_path, ["de_CH", "rm_CH"]))
     assert masker._pipeline.model.config.default_language == "rm_CH"
     texts = ["vain Maria vain " * 30, "vain", "Maria Maria vain"]
-    assert mask(masker, texts) == ["vain $NE$ vain " * 30, "vain", "$NE$ vain"]
+    assert masker.mask(texts) == ["vain $NE$ vain " * 30, "vain", "$NE$ vain"]
 
 
 def test_sentencepiece_names_are_masked_whole_after_any_mark(torch, tmp_path):
     masker = ModelMasker(tiny_xmod(torch, tmp_path, ["rm_CH"]))
     text = "vain l'Engiadina vain Cuira, (Grischun) «Maria» d'Italia"
-    assert mask(masker, [text]) == ["vain l'$NE$ vain $NE$, ($NE$) «$NE$» d'$NE$"]
+    assert masker.mask([text]) == ["vain l'$NE$ vain $NE$, ($NE$) «$NE$» d'$NE$"]
 
 
 def test_xmod_without_a_romansh_adapter_is_refused(torch, tmp_path):
@@ -103,5 +103,5 @@ def test_xmod_without_a_romansh_adapter_is_refused(torch, tmp_path):
 def test_a_real_model_reaches_the_end_of_a_long_text():
     text = "".join(f"On day {n} the price rose by {n * 7 % 13} percent. " for n in range(90))
     text += "Then we met Anna Miller in London."
-    [masked] = mask(ModelMasker("dslim/bert-base-NER"), [text])
+    [masked] = ModelMasker("dslim/bert-base-NER").mask([text])
     assert masked.endswith("Then we met $NE$ in $NE$.")

@@ -9,7 +9,7 @@ from sklearn.metrics import f1_score
 from romansh_id.kit.evaluation.workspace import Workspace
 from romansh_id.kit.training import paper
 from romansh_id.kit.workflows import paper_experiments
-from romansh_id.labels import VARIETIES
+from romansh_id.labels import NAMES, VARIETIES
 
 
 @pytest.fixture
@@ -34,9 +34,8 @@ def macro_f1(workspace, trained_on="train", tested_on="test-a", **options):
 
 
 def test_baselines(workspace):
-    table = paper_experiments.baselines(workspace).set_index("System")["test-a"]
-    found = {name.removeprefix("paper-"): cell.split()[0] for name, cell in table.items()}
-    assert found == {head: macro_f1(workspace, head=head) for head in paper.HEADS}
+    table = paper_experiments.baselines(workspace).set_index("Classifier")["test-a"]
+    assert table.to_dict() == {head: macro_f1(workspace, head=head) for head in paper.HEADS}
 
 
 def test_masking(workspace):
@@ -66,8 +65,9 @@ def test_the_telling_features_of_a_variety_are_in_its_own_rows(workspace, sample
     table, rows = paper_experiments.telling(workspace), sample.table("train", "train")
     for variety in VARIETIES:
         text = f" {' '.join(rows[rows.label == variety].text)} ".lower()
-        assert all(feature.partition("__")[2] in text for feature in table[variety])
-    assert (workspace.home / "results" / "telling.png").is_file()
+        assert all(
+            feature.strip('"').replace("␣", " ") in text for feature in table[NAMES[variety]]
+        )
 
 
 def test_the_masker_is_measured_against_the_names_in_the_english_source(workspace, sample):

@@ -36,6 +36,13 @@ def test_the_headline_gives_our_errors_over_the_rivals(sample):
     assert news[4] == "5.56 / 22.22"
 
 
+def test_an_exact_tie_has_one_rank(sample):
+    errors = {"a": 0, "b": 0, "c": 1, "d": 1, "e": 2}
+    table = Leaderboard(with_errors(sample, name, n) for name, n in errors.items()).accuracy()
+    assert table["#"].tolist() == ["1", "1", "3", "3", "5"]
+    assert table.p.tolist()[:2] == ["–", "–"]
+
+
 def test_the_interval_of_a_ratio_is_paired():
     def scores(errors):
         return {"rows_by_document": [10] * 40, "right_by_document": 10 - np.array(errors)}
@@ -134,3 +141,26 @@ def test_the_committed_cards_are_those_of_the_stored_results(clone):
     manual.refresh(Workspace.for_edition(clone, "open"))
     for card in ("dataset/README.md", "model/README.md"):
         assert (clone / card).read_text("utf-8") == (PROJECT / card).read_text("utf-8")
+
+
+@pytest.mark.parametrize("page", ["docs/leaderboard.md", "dataset/README.md", "model/README.md"])
+def test_the_caveats_stand_beside_the_ranking(page):
+    lines = (PROJECT / page).read_text("utf-8").splitlines()
+    table = next(number for number, line in enumerate(lines) if line.startswith("| # | System"))
+    assert "translators" in " ".join(lines[table - 12 : table + 12])
+
+
+def test_the_model_card_opens_with_the_skops_file_and_has_no_long_table():
+    card = (PROJECT / "model" / "README.md").read_text("utf-8")
+    first_section = card.split("\n## ")[1]
+    assert first_section.startswith("What `model.skops` scores")
+    assert "How its weights were obtained" in first_section
+    scores = card.partition("## What it learned from")[0]
+    assert max(table.count("\n") for table in re.findall(r"(?:^\|.*\n)+", scores, re.M)) <= 8
+
+
+def test_no_probe_repeats_the_figures_of_another():
+    page = (PROJECT / "docs" / "probes.md").read_text("utf-8")
+    for table in re.findall(r"<!-- generated.*?\n(.*?)<!-- end", page, re.S):
+        figures = [line.split("|", 2)[2] for line in table.splitlines()]
+        assert len(set(figures)) == len(figures)

@@ -11,7 +11,7 @@ from romansh_id.errors import InputError
 from romansh_id.formats.records import records
 from romansh_id.kit.benchmark.editions import EDITIONS, Request
 from romansh_id.kit.benchmark.licences import licence_text
-from romansh_id.kit.benchmark.masking import LexiconMasker, mask
+from romansh_id.kit.benchmark.masking import LexiconMasker
 from romansh_id.kit.benchmark.ner import ModelMasker
 from romansh_id.kit.benchmark.rows import LEXICON, NOT_ROMANSH, UNRANKED, Entry, Part, Row
 from romansh_id.kit.benchmark.selection import select
@@ -42,7 +42,7 @@ def assemble(request: Request) -> Assembly:
     texts = _tables(rows)
     romansh = {part: texts[part] for part in texts if part.config not in NOT_ROMANSH + UNRANKED}
     twins = {
-        Part(config + MASKED, split): table.assign(text=mask(masker, table.text.tolist()))
+        Part(config + MASKED, split): table.assign(text=masker.mask(table.text.tolist()))
         for (config, split), table in romansh.items()
     }
     held_out = rows[(rows.split != "train") & ~rows.config.isin(NOT_ROMANSH + UNRANKED)]

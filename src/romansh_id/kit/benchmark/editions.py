@@ -10,13 +10,10 @@ from romansh_id.kit.benchmark.download import Upstream
 from romansh_id.kit.benchmark.licences import notices
 from romansh_id.kit.benchmark.rows import NOT_ROMANSH, UNRANKED, Entry, Row, Source
 from romansh_id.kit.benchmark.sources import (
-    faker_names,
-    geonames,
     hunspell,
     ladin_wikipedia,
     mediomatix,
-    mediomatix_raw,
-    oldi_seed,
+    names,
     pledari_grond,
     quotidiana,
     romansh_wikipedia,
@@ -43,7 +40,7 @@ class Request:
     encoding: str | None = None  # of the three above
     masker: str | None = None  # a token-classification model, or None for the lexicon
     quotidiana: str = quotidiana.HUB_ID
-    mediomatix: str = mediomatix_raw.HUB_ID
+    mediomatix: str = mediomatix.HUB_ID
     pledari_grond: Path | None = None
     rtr: Path | None = None
     telesguard: Path | None = None
@@ -60,8 +57,8 @@ class Material:
 
 def _open(request: Request) -> Material:
     upstream = Upstream(request.mirror)
-    prose = (wmt24pp, mediomatix, sentence_lists, oldi_seed, ladin_wikipedia)
-    wild = (sphinx, faker_names, geonames)
+    prose = (wmt24pp, mediomatix, sentence_lists, ladin_wikipedia)
+    wild = (sphinx, names)
     unranked = (romansh_wikipedia, tuatschin)
     rows = chain.from_iterable(reader.read(upstream) for reader in prose + wild + unranked)
     entries = chain(hunspell.read(upstream), unilex.read(upstream))
@@ -84,7 +81,7 @@ def _paper(request: Request) -> Material:
             parts.append(reader.read(folder))
         else:
             raise InputError(f"{option}: there is no folder {folder}")
-    parts += [quotidiana.read(request.quotidiana), mediomatix_raw.read(request.mediomatix)]
+    parts += [quotidiana.read(request.quotidiana), mediomatix.read_whole(request.mediomatix)]
     parts.append(row for row in material.rows if row.part.config in NOT_ROMANSH + UNRANKED)
     material.rows = chain(*parts)
     return material

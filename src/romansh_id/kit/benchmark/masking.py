@@ -1,8 +1,7 @@
 """Replacing names by `$NE$`. A masker sees texts alone, never their labels."""
 
 import re
-from collections.abc import Iterable, Sequence
-from typing import Protocol
+from collections.abc import Sequence
 
 import pandas as pd
 
@@ -10,25 +9,14 @@ from romansh_id.labels import VARIETIES
 from romansh_id.text import APOSTROPHES, MASK
 from romansh_id.tokens import NO_WORD, WORD
 
-Spans = list[tuple[int, int]]
+Spans = list[tuple[int, int]]  # where the words of a text's names start and end, in order
 
 _TOKEN = re.compile(f"{NO_WORD}|({WORD})", re.IGNORECASE)
 _OPENS_SENTENCE = re.compile(r"[.!?…:«„“\"–—]")
 _NAME_SHARE = 0.9
 
 
-class Masker(Protocol):
-    name: str
-
-    def names(self, texts: Sequence[str]) -> Iterable[Spans]:
-        """Where the words of each text's names start and end, in order."""
-
-
-def mask(masker: Masker, texts: Sequence[str]) -> list[str]:
-    return list(map(_masked, texts, masker.names(texts)))
-
-
-def _masked(text: str, spans: Spans) -> str:
+def masked(text: str, spans: Spans) -> str:
     """Names with only a space or hyphen between them become one mask."""
     pieces: list[str] = []
     done = 0
@@ -54,8 +42,8 @@ class LexiconMasker:
         capitalised = 1 - in_lower_case / uses.groupby(spelling).sum()
         self._ordinary = set(capitalised.index[capitalised < _NAME_SHARE].tolist())
 
-    def names(self, texts: Sequence[str]) -> Iterable[Spans]:
-        return map(self._names, texts)
+    def mask(self, texts: Sequence[str]) -> list[str]:
+        return [masked(text, self._names(text)) for text in texts]
 
     def _names(self, text: str) -> Spans:
         spans = []

@@ -1,10 +1,10 @@
 """Finding names with a transformers token-classification model, as the paper does."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from romansh_id.errors import InputError, needs_extra
-from romansh_id.kit.benchmark.masking import Spans
+from romansh_id.kit.benchmark.masking import Spans, masked
 
 SWISSBERT = "ZurichNLP/swissbert-ner"
 _ADAPTER = "rm_CH"
@@ -33,13 +33,12 @@ class ModelMasker:
         # Without a stride, whatever lies beyond the first window would stay unmasked.
         self._stride = tokenizer.model_max_length // 4
 
-    def names(self, texts: Sequence[str]) -> Iterable[Spans]:
+    def mask(self, texts: Sequence[str]) -> list[str]:
         found = self._pipeline((text for text in texts), batch_size=_BATCH, stride=self._stride)
-        for text, entities in zip(texts, found, strict=True):
-            yield _whole_words(text, [(entity["start"], entity["end"]) for entity in entities])
+        return list(map(masked, texts, map(_whole_words, texts, found)))
 
 
-def _whole_words(text: str, pieces: Spans) -> Spans:
+def _whole_words(text: str, entities: list[dict[str, int]]) -> Spans:
     """The words of which the model tagged any part."""
-    tagged = {position for start, end in pieces for position in range(start, end)}
+    tagged = {place for entity in entities for place in range(entity["start"], entity["end"])}
     return [word.span() for word in _WORD.finditer(text) if tagged & set(range(*word.span()))]

@@ -7,7 +7,6 @@ from typing import NamedTuple
 RESTRICTED = "restricted"
 OWN = "own"  # the domain of a user's rows
 NO_LANGUAGE = "zxx"  # the language of code and of names
-SPLITS = ("test", "validation", "train")
 
 
 class Part(NamedTuple):
@@ -17,7 +16,7 @@ class Part(NamedTuple):
     @property
     def stage(self) -> int:
         """0 for test, 1 for validation, 2 for train: a text seen twice stays in the lowest."""
-        return SPLITS.index(self.split)
+        return ("test", "validation", "train").index(self.split)
 
 
 TRAIN = Part("train", "train")

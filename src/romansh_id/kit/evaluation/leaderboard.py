@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from statistics import fmean
 from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from romansh_id.kit.benchmark.rows import FOREIGN, WILD
@@ -12,23 +12,19 @@ from romansh_id.kit.evaluation import results
 from romansh_id.kit.evaluation.context_track import INTERLEAVED, REAL_ORDER, WITH_IDS
 from romansh_id.kit.evaluation.figures import (
     ABSENT,
-    Scores,
-    error_ratio,
-    more_right,
     p_value,
     percent,
     share_with_interval,
     with_interval,
 )
 from romansh_id.kit.evaluation.held_out import main_tests, ranked_tests
-from romansh_id.kit.evaluation.results import Result
+from romansh_id.kit.evaluation.results import Call, Result, Scores
 from romansh_id.kit.evaluation.romansh_track import ROMANSH, WILD_SENTENCES
-from romansh_id.kit.evaluation.scoring import SLICES
 
 RELEASED, RIVAL = "romansh-id", "rival-lr"
 BARE_FILE = f"{RELEASED}-skops"
 YOURS = "your-model"  # the released recipe, trained on a build with a user's files
-FOREIGN_TEXT = {FOREIGN: "Foreign prose", WILD: "Wild"}
+_NOT_ROMANSH = {FOREIGN: "Foreign prose", WILD: "Wild", WILD_SENTENCES: "Wild, 5+ words"}
 _ARRANGEMENTS = {
     REAL_ORDER: "Real order",
     INTERLEAVED: "Interleaved",
@@ -50,11 +46,12 @@ class Leaderboard:
         """Of two entries with one name, the later counts."""
         by_name = {result["system"]: result for result in entries}
         scored = {config for result in by_name.values() for config in result["scores"]}
-        self.configs = sorted(main_tests(scored))
         offered = {config for result in by_name.values() for config in result["test_sets"]}
         self._ranked = sorted(ranked_tests(scored | offered))
+        self.configs = sorted(main_tests(scored), key=lambda c: (c not in self._ranked, c))
         order = sorted(by_name, key=lambda name: (-(self._mean(by_name[name]) or 0), name))
         self.entries = {name: by_name[name] for name in order}
+        self._with_varieties = [result for result in self.entries.values() if result["scores"]]
 
     @classmethod
     def read(cls, paths: Iterable[Path]) -> "Leaderboard":
@@ -97,96 +94,50 @@ class Leaderboard:
         return [track for track in tracks if len(track.table)]
 
     def accuracy(self) -> pd.DataFrame:
-        rows = []
-        entries = self._with_varieties()
-        for rank, (name, result) in enumerate(entries.items(), 1):
-            mean, among_six = self._mean(result), result["among_six"]
-            row = {"#": ABSENT, "System": name, "Mean": percent(mean), "p": ABSENT}
-            if mean is not None:
-                row["#"] = str(rank)
-                if rank > 1:
-                    row["p"] = self._p_value(next(iter(entries.values())), result)
-            for config in self.configs:
-                row[config] = with_interval(among_six["scores"].get(config), "accuracy")
-            rows.append(row | {"5 words": percent(among_six["snippets"].get("5"))})
-        return pd.DataFrame(rows)
+        return pd.DataFrame(
+            self._standing(result) | self._accuracies(result["among_six"])
+            for result in self._with_varieties
+        )
 
     def default_call(self) -> pd.DataFrame:
-        rows = []
-        for name, result in self._with_varieties().items():
-            row = {"System": name}
-            for config in self.configs:
-                row[config] = with_interval(result["scores"].get(config), "accuracy")
-            rows.append(row | {"5 words": percent(result["snippets"].get("5"))})
-        return pd.DataFrame(rows)
-
-    def error_ratios(self) -> pd.DataFrame:
-        """Each system's errors among the six, over the rival's."""
-        rival = _among_six(self.entries[RIVAL])
         return pd.DataFrame(
-            {"System": name}
-            | {c: error_ratio(_among_six(result).get(c), rival.get(c)) for c in self.configs}
-            for name, result in self._with_varieties().items()
-            if name != RIVAL
+            {"System": result["system"]} | self._accuracies(result)
+            for result in self._with_varieties
         )
 
     def macro_f1(self) -> pd.DataFrame:
         return pd.DataFrame(
-            {"System": name}
-            | {c: with_interval(_among_six(result).get(c), "macro_f1") for c in self.configs}
-            for name, result in self._with_varieties().items()
+            {"System": result["system"]} | self._by_test_set(result["among_six"], "macro_f1")
+            for result in self._with_varieties
         )
 
     def by_length(self) -> pd.DataFrame:
-        rows = []
-        for name, result in self._with_varieties().items():
-            sets = [_among_six(result)[config] for config in ranked_tests(_among_six(result))]
-            row = {"System": name}
-            for words in SLICES:
-                counts = [scores["by_length"].get(words, [0, 0]) for scores in sets]
-                right, total = sum(right for right, _ in counts), sum(n for _, n in counts)
-                row[f"{words} words"] = percent(right / total if total else None)
-            rows.append(row)
-        return pd.DataFrame(rows)
+        snippets = {r["system"]: r["among_six"]["snippets"] for r in self._with_varieties}
+        table = pd.DataFrame.from_dict(snippets, orient="index")
+        return table.map(percent).reset_index(names="System")
 
     def romansh_or_not(self) -> pd.DataFrame:
         rows = []
-        for name, track in self.detectors().items():
+        for name, track in self._detectors().items():
             for setting, title in {"default": name, "strict": f"{name}, strict"}.items():
                 if counts := track.get(setting):
-                    rows.append(
-                        {
-                            "System": title,
-                            "Romansh found": share_with_interval(counts[ROMANSH], 100),
-                            "Foreign prose": share_with_interval(counts.get(FOREIGN), 10_000),
-                            "Wild": share_with_interval(counts.get(WILD), 10_000),
-                            "Wild, 5+ words": share_with_interval(
-                                counts.get(WILD_SENTENCES), 10_000
-                            ),
-                        }
-                    )
+                    row = {"System": title, "Romansh found": share_with_interval(counts[ROMANSH])}
+                    for group, column in _NOT_ROMANSH.items():
+                        row[column] = share_with_interval(counts.get(group), out_of=10_000)
+                    rows.append(row)
         return pd.DataFrame(rows)
 
     def curves(self) -> pd.DataFrame:
         """Romansh found, at a few numbers of false hits in 10,000."""
         rows = []
-        for name, track in self.detectors().items():
+        for name, track in self._detectors().items():
             if curves := track.get("curves"):
                 row = {"System": name}
-                for config, title in FOREIGN_TEXT.items():
+                for config, curve in curves.items():
                     for hits in _CURVE_POINTS:
-                        row[f"{title}, {hits}"] = percent(curves.get(config, {}).get(hits))
+                        row[f"{_NOT_ROMANSH[config]}, {hits}"] = percent(curve[hits])
                 rows.append(row)
-        return pd.DataFrame(rows)
-
-    def detectors(self) -> dict[str, dict[str, Scores]]:
-        """The track "Romansh or not" of each system that ever says no."""
-        tracks = {name: result["romansh_or_not"] for name, result in self.entries.items()}
-        return {
-            name: track
-            for name, track in tracks.items()
-            if any(hits < rows for hits, rows in track.get("default", {}).values())
-        }
+        return pd.DataFrame(rows).fillna(ABSENT)
 
     def context(self) -> pd.DataFrame:
         rows = []
@@ -204,22 +155,35 @@ class Leaderboard:
         notes = [(name, result["training_data"]) for name, result in self.entries.items()]
         return pd.DataFrame(notes, columns=["System", "What it is, and what it learned from"])
 
-    def _with_varieties(self) -> dict[str, Result]:
-        return {name: result for name, result in self.entries.items() if result["scores"]}
+    def _detectors(self) -> dict[str, dict[str, Scores]]:
+        """The track "Romansh or not" of each system that ever says no."""
+        tracks = {name: result["romansh_or_not"] for name, result in self.entries.items()}
+        return {
+            name: track
+            for name, track in tracks.items()
+            if any(hits < rows for hits, rows in track.get("default", {}).values())
+        }
+
+    def _standing(self, result: Result) -> dict[str, str]:
+        """Systems with the very same mean share a rank."""
+        mean = self._mean(result)
+        row = {"#": ABSENT, "System": result["system"], "Mean": percent(mean), "p": ABSENT}
+        if mean is not None:
+            ahead = [other for other in self._with_varieties if (self._mean(other) or 0) > mean]
+            row["#"] = str(len(ahead) + 1)
+            if ahead:
+                row["p"] = p_value(ahead[0]["among_six"], result["among_six"], self._ranked)
+        return row
 
     def _mean(self, result: Result) -> float | None:
-        scores = _among_six(result)
+        """Rounded, so that a tie does not hang on the last bit of a sum."""
+        scores = result["among_six"]["scores"]
         if not self._ranked or not set(self._ranked) <= scores.keys():
             return None
-        return float(np.mean([scores[config]["accuracy"] for config in self._ranked]))
+        return round(fmean(scores[config]["accuracy"] for config in self._ranked), 12)
 
-    def _p_value(self, leader: Result, result: Result) -> str:
-        gaps = []
-        for config in self._ranked:
-            first, other = _among_six(leader)[config], _among_six(result)[config]
-            gaps.append(more_right(first, other) / first["rows"])
-        return p_value(np.concatenate(gaps))
+    def _accuracies(self, call: Call) -> dict[str, str]:
+        return self._by_test_set(call, "accuracy") | {"5 words": percent(call["snippets"].get("5"))}
 
-
-def _among_six(result: Result) -> dict[str, Scores]:
-    return result["among_six"]["scores"]
+    def _by_test_set(self, call: Call, metric: str) -> dict[str, str]:
+        return {c: with_interval(call["scores"].get(c), metric) for c in self.configs}

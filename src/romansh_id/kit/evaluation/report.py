@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from romansh_id.kit.benchmark.rows import UNRANKED
-from romansh_id.kit.evaluation.figures import more_right, p_value, percent, with_interval
+from romansh_id.kit.benchmark.rows import FOREIGN, UNRANKED
+from romansh_id.kit.evaluation.figures import p_value, percent, with_interval
 from romansh_id.kit.evaluation.held_out import SENTENCE_WORDS, main_tests
 from romansh_id.kit.evaluation.leaderboard import Leaderboard
 from romansh_id.kit.evaluation.metric import AVERAGING
@@ -13,7 +13,7 @@ from romansh_id.labels import NAMES
 _GROUPS = {"all": "all", "near": "near relatives", "unseen": "languages not in training"}
 
 
-def overall(result: Result) -> pd.DataFrame:
+def overall(result: Result, only: list[str] | None = None) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Test set": config,
@@ -26,15 +26,17 @@ def overall(result: Result) -> pd.DataFrame:
             ),
         }
         for config, scores in result["scores"].items()
+        if only is None or config in only
     )
 
 
 def per_label(result: Result) -> pd.DataFrame:
     return pd.DataFrame(
-        {"Test set": config, "Variety": NAMES[label]}
+        {"Test set": config, "Label": NAMES[label]}
         | {metric.capitalize(): percent(row[metric]) for metric in ("precision", "recall", "f1")}
-        for config in main_tests(result["scores"])
-        for label, row in result["scores"][config]["per_label"].items()
+        for config, scores in result["scores"].items()
+        if config == FOREIGN or config in main_tests(result["scores"])
+        for label, row in scores["per_label"].items()
     )
 
 
@@ -61,7 +63,7 @@ def comparison(yours: Result, other: Result) -> str:
             "Rows": ours[config]["rows"],
             yours["system"]: percent(ours[config]["accuracy"]),
             other["system"]: percent(theirs[config]["accuracy"]),
-            "p": p_value(more_right(ours[config], theirs[config])),
+            "p": p_value(yours, other, [config]),
         }
         for config in main_tests(ours)
         if config in theirs and config not in UNRANKED

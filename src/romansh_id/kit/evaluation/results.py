@@ -29,6 +29,8 @@ _STARTS_A_LINE = re.compile(
 )
 
 Result = dict[str, Any]
+Call = dict[str, Any]  # `scores` and `snippets`: a result itself, or its `among_six`
+Scores = dict[str, Any]  # of one call on one config
 
 
 def save(result: Result, path: Path) -> None:
@@ -61,7 +63,7 @@ def comparable(result: Result, files: Files) -> Result | None:
     same_romansh = ranked <= unchanged and ranked == set(ranked_tests(scored_on))
     same_foreign = current.keys() & NOT_ROMANSH <= unchanged
 
-    def kept(call: dict[str, Any]) -> dict[str, Any]:
+    def kept(call: Call) -> Call:
         scores = {config: row for config, row in call["scores"].items() if config in unchanged}
         return {"scores": scores, "snippets": call["snippets"] if same_romansh else {}}
 
@@ -85,10 +87,11 @@ def _test_sets_of_format_1(signature: str, files: Files) -> dict[str, str]:
     return {}
 
 
-def confusion(result: Result, config: str) -> pd.DataFrame:
+def confusion(result: Result, *configs: str) -> pd.DataFrame:
     """The default call's counts by true label and answer, with all that is not Romansh as one."""
-    per_label = result["scores"][config]["per_label"]
-    counts = pd.DataFrame([row["answers"] for row in per_label.values()], index=list(per_label))
+    rows = [row for config in configs for row in result["scores"][config]["per_label"].items()]
+    counts = pd.DataFrame([row["answers"] for _, row in rows], [label for label, _ in rows])
+    counts = counts.groupby(level=0, sort=False).sum()
     table = counts.reindex(columns=list(VARIETIES)).rename(columns=NAMES)
     table["Not Romansh"] = counts.sum(axis=1) - table.sum(axis=1)
     return table.rename(index=NAMES).fillna(0).astype(int)

@@ -3,7 +3,6 @@
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 from scipy.special import logsumexp
@@ -18,15 +17,11 @@ _PREFIX = "__label__"
 _NO_SIGN = -1e9  # the score of a text for which a system does not even consider Romansh
 
 
-def _classifier(model: str) -> Any:
-    with needs_extra("rivals"):
-        from romansh_idiom_classifier import RomanshIdiomClassifier
-    return RomanshIdiomClassifier(model=model)
-
-
 def idiom_classifier_system(model: str) -> Predictor:
     """Its Romansh score is the log-odds of the six varieties together, by its own softmax."""
-    classifier = _classifier(model)
+    with needs_extra("rivals"):
+        from romansh_idiom_classifier import RomanshIdiomClassifier
+    classifier = RomanshIdiomClassifier(model=model)
 
     def answers(texts: list[str]) -> pd.DataFrame:
         scores = pd.DataFrame(map(classifier.score, texts))
@@ -80,7 +75,7 @@ def _detector(answer: Callable[[str], tuple[bool, float]]) -> Predictor:
     )
 
 
-def fasttext_model(benchmark: Benchmark) -> Any:
+def fasttext(benchmark: Benchmark) -> Predictor:
     """Character 2-5-grams in 16 dimensions. One thread makes training repeatable."""
     with needs_extra("rivals"):
         from fasttext import train_supervised
@@ -88,13 +83,9 @@ def fasttext_model(benchmark: Benchmark) -> Any:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "train.txt")
         path.write_text("".join(_PREFIX + rows.label + " " + rows.text.str.lower() + "\n"), "utf-8")
-        return train_supervised(
+        model = train_supervised(
             str(path), minn=2, maxn=5, dim=16, epoch=25, lr=0.5, thread=1, verbose=0
         )
-
-
-def fasttext(benchmark: Benchmark) -> Predictor:
-    model = fasttext_model(benchmark)
 
     def answers(texts: list[str]) -> pd.DataFrame:
         labels, _ = model.predict([text.lower() for text in texts])

@@ -1,7 +1,6 @@
 """From a system's answers to its result."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import pandas as pd
 
@@ -11,19 +10,17 @@ from romansh_id.kit.evaluation import context_track, results, romansh_track
 from romansh_id.kit.evaluation.answers import Predictor
 from romansh_id.kit.evaluation.held_out import (
     cut,
-    lengths,
     main_tests,
     ranked_tests,
     romansh_test_rows,
     sentences_among,
 )
 from romansh_id.kit.evaluation.metric import VarietyMetric
-from romansh_id.kit.evaluation.results import Result
+from romansh_id.kit.evaluation.results import Result, Scores
 from romansh_id.kit.evaluation.significance import intervals
 from romansh_id.labels import VARIETIES
 
 SNIPPET_LENGTHS = (1, 2, 3, 5, 8, 12)
-SLICES = {"1-4": 4, "5-9": 9, "10-19": 19, "20+": float("inf")}  # by their most words
 
 
 def evaluate_system(benchmark: Benchmark, name: str, note: str, system: Predictor) -> Result:
@@ -61,7 +58,7 @@ def evaluate_answers(
     labelled = {config: rows for config, rows in answered.items() if "answer" in rows}
     scores = {config: _scores(config, rows, rows.answer) for config, rows in labelled.items()}
     if FOREIGN in scores:
-        scores[FOREIGN] |= romansh_rates(labelled[FOREIGN], benchmark)
+        scores[FOREIGN]["called_romansh"] = _called_romansh(labelled[FOREIGN], benchmark)
     among_six = {}
     for config in main_tests(labelled):
         rows = labelled[config][labelled[config].label.isin(VARIETIES)]  # a user's set may be mixed
@@ -89,21 +86,17 @@ def evaluate_answers(
     }
 
 
-def _scores(config: str, rows: pd.DataFrame, given: pd.Series) -> dict[str, Any]:
+def _scores(config: str, rows: pd.DataFrame, given: pd.Series) -> Scores:
     right = rows.label == given
-    slices = pd.cut(lengths(rows), [0, *SLICES.values()], labels=list(SLICES))
     scores = VarietyMetric().compute(predictions=given.tolist(), references=rows.label.tolist())
     scores["intervals"] = intervals(rows.document, rows.label, given)
-    scores["by_length"] = {
-        name: [int(in_slice.sum()), len(in_slice)] for name, in_slice in right.groupby(slices)
-    }
     if config not in NOT_ROMANSH and not config.endswith(MASKED):
         scores["right_by_document"] = right.groupby(rows.document).sum().tolist()
         scores["rows_by_document"] = right.groupby(rows.document).size().tolist()
     return scores
 
 
-def romansh_rates(rows: pd.DataFrame, benchmark: Benchmark) -> dict[str, Any]:
+def _called_romansh(rows: pd.DataFrame, benchmark: Benchmark) -> dict[str, float]:
     """How often the `answer` for a foreign sentence is a variety of Romansh."""
     rows = sentences_among(rows)
     called = rows.answer.isin(VARIETIES)
@@ -113,7 +106,4 @@ def romansh_rates(rows: pd.DataFrame, benchmark: Benchmark) -> dict[str, Any]:
         "near": called[rows.language.isin(RELATIVES)],
         "unseen": called[~rows.language.isin(seen)],
     }
-    return {
-        "called_romansh": {name: float(got.mean()) for name, got in groups.items() if len(got)},
-        "called_romansh_by_language": called.groupby(rows.language).mean().round(5).to_dict(),
-    }
+    return {name: float(got.mean()) for name, got in groups.items() if len(got)}

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 
 from romansh_id.engine.arrays import Array
 from romansh_id.kit.evaluation.metric import LABELS, f1_scores
@@ -14,14 +13,11 @@ _BOUNDS = [0.025, 0.975]
 
 def intervals(documents: pd.Series, truth: pd.Series, answers: pd.Series) -> dict[str, list[float]]:
     """95% bootstrap intervals of accuracy and macro-F1."""
-    document, names = pd.factorize(documents, sort=True)
-    true, answered = pd.Index(LABELS).get_indexer(truth), pd.Index(LABELS).get_indexer(answers)
-    right, wanted, given = np.zeros((3, len(names), len(LABELS)))
-    np.add.at(right, (document, true), true == answered)
-    np.add.at(wanted, (document, true), 1)
-    np.add.at(given, (document, answered), 1)
-
-    right, wanted, given = np.hsplit(_resampled_sums(np.hstack([right, wanted, given])), 3)
+    true, answered = (pd.get_dummies(pd.Categorical(side, LABELS)) for side in (truth, answers))
+    counts = (
+        pd.concat([true & answered, true, answered], axis=1).groupby(documents.to_numpy()).sum()
+    )
+    right, wanted, given = np.hsplit(_resampled_sums(counts.to_numpy()), 3)
     accuracy = right.sum(axis=1) / wanted.sum(axis=1)
     macro_f1 = f1_scores(right, wanted, given).mean(axis=1, where=wanted > 0)
     return {
@@ -44,11 +40,6 @@ def _resampled_sums(counts: Array) -> Array:
         drawn = rng.integers(len(counts), size=len(counts))
         sums.append(np.bincount(drawn, minlength=len(counts)) @ counts)
     return np.array(sums)
-
-
-def count_interval(count: int, total: int) -> list[float]:
-    """The exact 95% interval of a share. It takes rows as independent, and holds near zero."""
-    return list(stats.binomtest(count, total).proportion_ci())
 
 
 def paired_p_value(differences: Array) -> float:

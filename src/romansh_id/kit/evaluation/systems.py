@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -90,8 +89,8 @@ def of_model(name: str, revision: str | None, benchmark: Benchmark, released: Pa
     return of_pipeline(sklearn_export.load(found[0]))
 
 
-def _paper(head: str, config: str, benchmark: Benchmark) -> Predictor:
-    return of_pipeline(paper.fit(benchmark.table(config, "train"), head))
+def _paper(note: str, head: str, config: str = "train") -> System:
+    return System(note, lambda built: of_pipeline(paper.fit(built.table(config, "train"), head)))
 
 
 def _dictionary(benchmark: Benchmark) -> Predictor:
@@ -113,19 +112,11 @@ def _dictionary(benchmark: Benchmark) -> Predictor:
 
 SYSTEMS = {
     RELEASED: System(RELEASED_NOTE, lambda _: of_identifier(Identifier.from_pretrained())),
-    "paper-svm": System("The paper's recipe: `train`", partial(_paper, "svm", "train")),
-    "paper-svm-masked": System(
-        "The paper's recipe: `train-masked`", partial(_paper, "svm", "train" + MASKED)
-    ),
-    "logistic-regression": System(
-        "On the paper's features: `train`", partial(_paper, "logistic-regression", "train")
-    ),
-    "naive-bayes": System(
-        "On the paper's features: `train`", partial(_paper, "naive-bayes", "train")
-    ),
-    "majority": System(
-        "Always the commonest label of `train`", partial(_paper, "majority", "train")
-    ),
+    "paper-svm": _paper("The paper's recipe: `train`", "svm"),
+    "paper-svm-masked": _paper("The paper's recipe: `train-masked`", "svm", "train" + MASKED),
+    "logistic-regression": _paper("On the paper's features: `train`", "logistic-regression"),
+    "naive-bayes": _paper("On the paper's features: `train`", "naive-bayes"),
+    "majority": _paper("Always the commonest label of `train`", "majority"),
     "dictionary": System("A vote of the dictionaries in `lexicon`", _dictionary),
     "fasttext": System(
         "A fastText model that we trained on `train`, not the published lid.176", rivals.fasttext

@@ -91,10 +91,6 @@ def model_files(folder: Path) -> set[str]:
     return OwnedFolder.of_model(folder).files
 
 
-def confusion_picture(config: str) -> str:
-    return f"confusion-{config}.png"
-
-
 def check_output_folder(folder: Path, description: str, edition: str) -> None:
     """Refuse a folder that holds someone else's files, or real figures if this is the sample."""
     if (folder / description).is_file():

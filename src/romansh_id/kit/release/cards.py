@@ -11,9 +11,9 @@ from romansh_id.engine.weights import read_config
 from romansh_id.kit.benchmark.rows import FOREIGN, LEXICON, NOT_ROMANSH, WILD
 from romansh_id.kit.benchmark.stored import LICENSE, class_names, columns_of
 from romansh_id.kit.evaluation import report, results
-from romansh_id.kit.evaluation.held_out import main_tests
+from romansh_id.kit.evaluation.held_out import main_tests, ranked_tests
 from romansh_id.kit.evaluation.leaderboard import Leaderboard
-from romansh_id.kit.evaluation.workspace import EVALUATION, confusion_picture
+from romansh_id.kit.evaluation.workspace import EVALUATION
 from romansh_id.kit.release.markdown import render
 from romansh_id.labels import NAMES, VARIETIES
 
@@ -111,10 +111,11 @@ def model_card(folder: Path, board: Leaderboard, links: Links) -> str:
         config=config,
         result=result,
         edition=config["edition"],
-        pictures={test: confusion_picture(test) for test in tests},
+        tests=tests,
+        confusion=results.confusion(result, *ranked_tests(tests)).reset_index(names="Truth"),
         package=PACKAGE,
         bare_file=result.get("skops_file"),
         report=report,
-        board=board,
+        best=board.accuracy().filter(["#", "System", "Mean"]).head(5),
         links=links,
     )

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from romansh_id.kit.benchmark.rows import FOREIGN
+from romansh_id.kit.evaluation import report
 from romansh_id.kit.evaluation.figures import (
     error_ratio,
     errors_by_document,
@@ -12,9 +12,8 @@ from romansh_id.kit.evaluation.figures import (
 from romansh_id.kit.evaluation.leaderboard import BARE_FILE, RELEASED, RIVAL, Leaderboard
 from romansh_id.kit.evaluation.results import Result
 from romansh_id.kit.evaluation.workspace import EVALUATION, Workspace
-from romansh_id.kit.release import markdown, plots
+from romansh_id.kit.release import markdown
 from romansh_id.kit.release.cards import dataset_card, model_card
-from romansh_id.labels import NAMES, NEIGHBOURS
 from romansh_id.storage.atomic import write_text
 
 _TESTS = {
@@ -26,7 +25,6 @@ _TESTS = {
 }
 _RIVAL_NAME = "romansh-idiom-classifier"
 _IN_HEADLINE = [RELEASED, f"{RELEASED}, strict", BARE_FILE, RIVAL, "pycld2", "heliport"]
-_WORST_LANGUAGES = 8
 
 
 def refresh(workspace: Workspace) -> None:
@@ -36,19 +34,9 @@ def refresh(workspace: Workspace) -> None:
     write_text(workspace.dataset / "README.md", card)
     if (workspace.model / EVALUATION).is_file():
         write_text(workspace.model / "README.md", model_card(workspace.model, board, {}))
-    if workspace.is_release and _has_all_tracks(board, RELEASED) and _has_all_tracks(board, RIVAL):
+    complete = {name for name, result in board.entries.items() if result["romansh_or_not"]}
+    if workspace.is_release and {RELEASED, RIVAL} <= complete:
         markdown.fill(workspace.project, blocks(board))
-        shown = {RELEASED: RELEASED, RIVAL: _RIVAL_NAME, "paper-svm": "the paper's recipe"}
-        lines = {
-            title: board.entries[name] for name, title in shown.items() if name in board.entries
-        }
-        pictures = workspace.project / "docs" / "img"
-        plots.accuracy_by_length(lines, pictures / "length.png")
-        plots.romansh_or_not(board, pictures / "romansh-or-not.png")
-
-
-def _has_all_tracks(board: Leaderboard, name: str) -> bool:
-    return name in board.entries and bool(board.entries[name]["romansh_or_not"])
 
 
 def blocks(board: Leaderboard) -> dict[str, str]:
@@ -56,16 +44,16 @@ def blocks(board: Leaderboard) -> dict[str, str]:
     ours, rival = board.entries[RELEASED], board.entries[RIVAL]
     tables = {
         "leaderboard": board.accuracy(),
-        "error-ratios": board.error_ratios(),
+        "beside-the-rival": errors_beside_the_rival(ours, rival),
         "default-call": board.default_call(),
         "macro-f1": board.macro_f1(),
         "by-length": board.by_length(),
-        "by-variety": _schoolbooks_by_variety(ours, rival),
         "romansh-or-not": board.romansh_or_not(),
         "curves": board.curves(),
         "context": board.context(),
         "training-data": board.training_data(),
-        "foreign": _foreign(ours, rival),
+        "by-test-set": report.overall(ours),
+        "by-label": report.per_label(ours),
     }
     written = {name: markdown.table(table) for name, table in tables.items()}
     return written | {"headline": _headline(board)}
@@ -103,26 +91,3 @@ def errors_beside_the_rival(ours: Result, rival: Result) -> pd.DataFrame:
             }
         )
     return pd.DataFrame(rows)
-
-
-def _schoolbooks_by_variety(ours: Result, rival: Result) -> pd.DataFrame:
-    rows = []
-    for result in (ours, rival):
-        per_label = result["among_six"]["scores"]["test-c"]["per_label"]
-        errors = {NAMES[label]: percent(1 - row["recall"]) for label, row in per_label.items()}
-        rows.append({"System": result["system"]} | errors)
-    return pd.DataFrame(rows)
-
-
-def _foreign(ours: Result, rival: Result) -> pd.DataFrame:
-    our_rates = pd.Series(ours["scores"][FOREIGN]["called_romansh_by_language"])
-    columns: dict[str, dict[str, str]] = {}
-    for name, result in {RELEASED: ours, _RIVAL_NAME: rival}.items():
-        scores = result["scores"][FOREIGN]
-        column = columns[name] = {}
-        for label in NEIGHBOURS:
-            column[f"{NAMES[label]} recognised"] = percent(scores["per_label"][label]["recall"])
-        for language in our_rates.nlargest(_WORST_LANGUAGES).index:
-            rate = scores["called_romansh_by_language"][language]
-            column[f"`{language}` called Romansh"] = percent(rate)
-    return pd.DataFrame(columns).reset_index(names="Percent")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from romansh_id.errors import InputError
 from romansh_id.kit.evaluation import learned, report, results, scoring, systems
-from romansh_id.kit.evaluation.leaderboard import BARE_FILE, RELEASED, YOURS, Leaderboard
+from romansh_id.kit.evaluation.leaderboard import BARE_FILE, RELEASED, YOURS
 from romansh_id.kit.evaluation.predictions_file import read_answers
 from romansh_id.kit.evaluation.results import Result
 from romansh_id.kit.evaluation.workspace import Workspace
@@ -51,20 +51,16 @@ def evaluate(
         print(json.dumps(result["scores"] or result["romansh_or_not"]))
         return
     print(f"{subject} on the {benchmark.edition} edition, build {benchmark.signature}\n")
-    print(_among_the_others(result, workspace.leaderboard()) if save else report.as_text(result))
-    if save:
-        print(f"Wrote {workspace.result_file(save)}")
-
-
-def _among_the_others(result: Result, board: Leaderboard) -> str:
+    if not save:
+        print(report.as_text(result))
+        return
+    board = workspace.leaderboard()
     if YOURS in board.entries and result["scores"]:
-        return report.comparison(board.entries[YOURS], result)
-    parts = [
-        report.as_text(result),
-        f"Accuracy by the default call\n{board.default_call().to_string(index=False)}",
-        f"Accuracy among the six\n{board.accuracy().to_string(index=False)}",
-    ]
-    return "\n\n".join(parts)
+        print(report.comparison(board.entries[YOURS], result))
+    else:
+        ranking = board.accuracy().to_string(index=False)
+        print(f"{report.as_text(result)}\n\nAccuracy among the six\n{ranking}")
+    print(f"Wrote {workspace.result_file(save)}")
 
 
 def _check_name(workspace: Workspace, name: str, system: str | None, replace: bool) -> None:

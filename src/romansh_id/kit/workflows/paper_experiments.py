@@ -4,18 +4,17 @@ import re
 from collections import Counter, defaultdict
 
 import pandas as pd
+from sklearn.pipeline import Pipeline
 
 from romansh_id.kit.benchmark.rows import FOREIGN, TRAIN
-from romansh_id.kit.benchmark.stored import MASKED
+from romansh_id.kit.benchmark.stored import MASKED, Benchmark
 from romansh_id.kit.evaluation.figures import percent
-from romansh_id.kit.evaluation.held_out import main_tests
+from romansh_id.kit.evaluation.held_out import ranked_tests
 from romansh_id.kit.evaluation.metric import VarietyMetric
 from romansh_id.kit.evaluation.workspace import Workspace
-from romansh_id.kit.release import plots
 from romansh_id.kit.training import paper
 from romansh_id.kit.training.search import search
-from romansh_id.kit.workflows.evaluating import built_in, save_result
-from romansh_id.labels import VARIETIES
+from romansh_id.labels import NAMES, VARIETIES
 from romansh_id.text import LETTER
 
 _DRAWS = 20
@@ -23,32 +22,41 @@ _TELLING = 12
 _WORD = re.compile(f"{LETTER}{{2,}}")
 
 
-def _score_if_missing(workspace: Workspace, *names: str) -> None:
-    """Score the built-in systems that have no result on this very build."""
-    for name in names:
-        if not workspace.result_file(name).is_file():
-            save_result(workspace, built_in(workspace, name))
-
-
 def baselines(workspace: Workspace) -> pd.DataFrame:
-    names = ("paper-svm", "logistic-regression", "naive-bayes", "majority")
-    _score_if_missing(workspace, *names)
-    table = workspace.leaderboard().macro_f1()
-    return table[table.System.isin(names)]
+    benchmark = workspace.benchmark()
+    return pd.DataFrame(
+        {"Classifier": head} | _macro_f1(paper.fit(benchmark.table(*TRAIN), head), benchmark)
+        for head in paper.HEADS
+    )
+
+
+def features(workspace: Workspace) -> pd.DataFrame:
+    benchmark, rows = workspace.benchmark(), []
+    for chosen in (["char"], ["word"], ["char", "word"]):
+        model = paper.fit(benchmark.table(*TRAIN), features=chosen)
+        rows.append({"Features": " and ".join(chosen)} | _macro_f1(model, benchmark))
+    return pd.DataFrame(rows)
 
 
 def masking(workspace: Workspace) -> pd.DataFrame:
-    _score_if_missing(workspace, "paper-svm", "paper-svm-masked")
-    board = workspace.leaderboard()
-    rows = []
-    for trained, name in {"plain": "paper-svm", "masked": "paper-svm-masked"}.items():
-        scores = board.entries[name]["scores"]
-        for tested, suffix in {"plain": "", "masked": MASKED}.items():
-            row = {"Trained on": trained, "Tested on": tested}
-            for config in board.configs:
-                row[config] = percent(scores.get(config + suffix, {}).get("macro_f1"))
-            rows.append(row)
+    benchmark, rows = workspace.benchmark(), []
+    suffixes = {"plain": "", "masked": MASKED}
+    for trained in suffixes:
+        model = paper.fit(benchmark.table("train" + suffixes[trained], "train"))
+        for tested in suffixes:
+            scores = _macro_f1(model, benchmark, suffixes[tested])
+            rows.append({"Trained on": trained, "Tested on": tested} | scores)
     return pd.DataFrame(rows)
+
+
+def _macro_f1(model: Pipeline, benchmark: Benchmark, suffix: str = "") -> dict[str, str]:
+    cells = {}
+    for config in ranked_tests(benchmark.tests):
+        test = benchmark.table(config + suffix, "test")
+        answers = model.predict(test.text.tolist()).tolist()
+        scores = VarietyMetric().compute(predictions=answers, references=test.label.tolist())
+        cells[config] = percent(scores["macro_f1"])
+    return cells
 
 
 def hyperparameters(workspace: Workspace) -> pd.DataFrame:
@@ -57,31 +65,13 @@ def hyperparameters(workspace: Workspace) -> pd.DataFrame:
     return pd.concat([table.head(5), table.tail(1)]).rename(columns={"score": "Macro-F1"})
 
 
-def features(workspace: Workspace) -> pd.DataFrame:
-    benchmark = workspace.benchmark()
-    rows = []
-    for chosen in (["char"], ["word"], ["char", "word"]):
-        model = paper.fit(benchmark.table(*TRAIN), features=chosen)
-        row = {"Features": " and ".join(chosen)}
-        for config in main_tests(benchmark.tests):
-            test = benchmark.table(config, "test")
-            answers = model.predict(test.text.tolist()).tolist()
-            scores = VarietyMetric().compute(predictions=answers, references=test.label.tolist())
-            row[config] = percent(scores["macro_f1"])
-        rows.append(row)
-    return pd.DataFrame(rows)
-
-
 def telling(workspace: Workspace) -> pd.DataFrame:
-    benchmark = workspace.benchmark()
-    model = paper.fit(benchmark.table(*TRAIN))
-    weights = pd.DataFrame(model[-1].coef_.T, model[0].get_feature_names_out(), model.classes_)
-    top = {label: weights[label].nlargest(_TELLING) for label in VARIETIES}
-    folder = "docs/img" if workspace.is_release else "results"
-    path = workspace.home / folder / "telling.png"
-    plots.telling_features(top, path)
-    print(f"Wrote {path}")
-    return pd.DataFrame({label: weights.index for label, weights in top.items()})
+    """Each variety's heaviest features. Words are quoted, and character n-grams are not."""
+    model = paper.fit(workspace.benchmark().table(*TRAIN))
+    names = pd.Index(model[0].get_feature_names_out()).str.replace(" ", "␣")
+    names = names.str.removeprefix("char__").str.replace(r"^word__(.*)", r'"\1"', regex=True)
+    weights = pd.DataFrame(model[-1].coef_.T, names, model.classes_)
+    return pd.DataFrame({NAMES[v]: weights[v].nlargest(_TELLING).index for v in VARIETIES})
 
 
 def masker(workspace: Workspace) -> pd.DataFrame:

@@ -9,7 +9,7 @@ from romansh_id.engine.weights import Weights
 from romansh_id.identifier import Identifier
 from romansh_id.kit.benchmark.rows import TRAIN
 from romansh_id.kit.benchmark.stored import Benchmark
-from romansh_id.kit.evaluation.figures import two_decimals
+from romansh_id.kit.evaluation.figures import ABSENT
 from romansh_id.kit.evaluation.probes.answers import errors
 from romansh_id.kit.evaluation.probes.catalogue import Probe, probes_on
 from romansh_id.kit.evaluation.workspace import Workspace
@@ -56,7 +56,7 @@ def robustness(workspace: Workspace) -> dict[str, pd.DataFrame]:
     model = Identifier.from_pretrained(workspace.model)
     tables: dict[str, list[dict[str, str]]] = {}
     for name, (topic, rows, measure) in probes_on(workspace.benchmark(), "test").items():
-        cells = {figure: two_decimals(value) for figure, value in measure(model, rows).items()}
+        cells = {figure: _cell(value) for figure, value in measure(model, rows).items()}
         line = {"Probe": name, "Rows": f"{rows.label.count():,}", **cells}
         tables.setdefault(f"probe-{topic}", []).append(line)
     return {block: pd.DataFrame(lines) for block, lines in tables.items()}
@@ -109,5 +109,9 @@ def _differences(models: Mapping[str, Identifier], probes: Mapping[str, Probe]) 
         name: pd.DataFrame({column: measure(model, rows) for column, model in models.items()})
         for name, (_, rows, measure) in probes.items()
     }
-    table = pd.concat(tables, names=["Probe", "Figure"]).map(two_decimals)
+    table = pd.concat(tables, names=["Probe", "Figure"]).map(_cell)
     return table[table.nunique(axis=1) > 1]
+
+
+def _cell(value: float) -> str:
+    return ABSENT if pd.isna(value) else f"{value:,.2f}"

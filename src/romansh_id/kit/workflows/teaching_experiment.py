@@ -54,7 +54,6 @@ def _curve(model: Identifier, benchmark: Benchmark, trials: list[Trial]) -> pd.D
                     "Foreign sentences called Romansh": called_romansh(taught, foreign),
                 }
             )
-        means = pd.DataFrame(draws).dropna(axis=1).mean()
-        cells = {name: percent(means.get(name), 2) for name in draws[0]}
-        table.append({"Rows taught": size} | cells)
+        means = pd.DataFrame(draws, dtype=float).mean().map(percent, digits=2)
+        table.append({"Rows taught": size, **means})
     return pd.DataFrame(table)

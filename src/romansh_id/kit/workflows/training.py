@@ -19,22 +19,14 @@ from romansh_id.engine.weights import (
     read_config,
 )
 from romansh_id.errors import InputError
-from romansh_id.identifier import Identifier
 from romansh_id.kit.benchmark.licences import is_non_commercial, is_restricted
 from romansh_id.kit.benchmark.rows import LEXICON, NOT_ROMANSH
 from romansh_id.kit.benchmark.stored import MASKED, Benchmark
 from romansh_id.kit.evaluation import learned, report, results, scoring, systems
-from romansh_id.kit.evaluation.answers import Predictor
-from romansh_id.kit.evaluation.held_out import main_tests
 from romansh_id.kit.evaluation.leaderboard import BARE_FILE, RELEASED, YOURS
 from romansh_id.kit.evaluation.results import Result
-from romansh_id.kit.evaluation.workspace import (
-    EVALUATION,
-    Workspace,
-    check_output_folder,
-    confusion_picture,
-)
-from romansh_id.kit.release import manual, plots
+from romansh_id.kit.evaluation.workspace import EVALUATION, Workspace, check_output_folder
+from romansh_id.kit.release import manual
 from romansh_id.kit.release.cards import model_card
 from romansh_id.kit.training import paper, released, sklearn_export
 from romansh_id.kit.training.recipe import FineTuning, Recipe
@@ -61,8 +53,8 @@ def train(workspace: Workspace, recipe: str, masked: bool, output: Path | None) 
     with tempfile.TemporaryDirectory() as scratch:
         draft = Path(scratch)
         fit = _released if recipe == "released" else _paper
-        predictor, note = fit(benchmark, "train" + suffix, draft)
-        result = _score_and_describe(workspace, draft, name, note, predictor)
+        note = fit(benchmark, "train" + suffix, draft)
+        result = _score_and_describe(workspace, draft, name, note)
         _install(draft, folder, workspace.project / _EMBEDDED if is_released else None)
     if folder == workspace.model.resolve():
         manual.refresh(workspace)
@@ -108,21 +100,19 @@ def _against_the_release(workspace: Workspace, yours: Result) -> str:
 
 def rescore(workspace: Workspace) -> None:
     """Bring a model's figures up to date after the package's code has changed, without training."""
-    if read_config(workspace.model)["signature"] != workspace.benchmark().signature:
-        raise InputError(f"the model in {workspace.model} is of another build: run train.py")
-    predictor = systems.of_identifier(Identifier.from_pretrained(workspace.model))
-    result = _score_and_describe(
-        workspace, workspace.model, workspace.model_name, systems.RELEASED_NOTE, predictor
-    )
+    config = read_config(workspace.model)
+    if (config["signature"], config["recipe"]) != (workspace.benchmark().signature, "released"):
+        raise InputError(f"{workspace.model} is of another build or recipe: run train.py")
+    name, note = workspace.model_name, systems.RELEASED_NOTE
+    result = _score_and_describe(workspace, workspace.model, name, note)
     manual.refresh(workspace)
     print(report.as_text(result))
 
 
-def _score_and_describe(
-    workspace: Workspace, folder: Path, name: str, note: str, predictor: Predictor
-) -> Result:
-    """Write the result, the pictures and the card beside the model's files in `folder`."""
+def _score_and_describe(workspace: Workspace, folder: Path, name: str, note: str) -> Result:
+    """Write the result and the card beside the model's files in `folder`."""
     benchmark = workspace.benchmark()
+    predictor = systems.of_model(str(folder), None, benchmark, workspace.project / "model")
     result = scoring.evaluate_system(benchmark, name, note, predictor)
     if (folder / WEIGHTS).is_file():
         bare = systems.of_pipeline(sklearn_export.load(folder / SKOPS))
@@ -132,8 +122,6 @@ def _score_and_describe(
         )
     result["sha256"] = checksums(folder)
     results.save(result, folder / EVALUATION)
-    for test in main_tests(result["scores"]):
-        plots.confusion_matrix(result, test, folder / confusion_picture(test))
     write_text(folder / "README.md", model_card(folder, workspace.leaderboard(), {}))
     return result
 
@@ -164,7 +152,8 @@ def released_inputs(
     return released.usable(rows), benchmark.table(*LEXICON)
 
 
-def _released(benchmark: Benchmark, config: str, folder: Path) -> tuple[Predictor, str]:
+def _released(benchmark: Benchmark, config: str, folder: Path) -> str:
+    """Each recipe writes its model into `folder`, and returns its note for the leaderboard."""
     rows, lexicon = released_inputs(benchmark, config)
     learned.save(rows, benchmark, folder)
     trained = released.Trainer(rows, lexicon).fit(Recipe())
@@ -172,18 +161,16 @@ def _released(benchmark: Benchmark, config: str, folder: Path) -> tuple[Predicto
     facts = _provenance(benchmark, "released", rows, benchmark.info["lexicon_sources"])
     facts |= {"C": trained.recipe.c, "channel_weights": trained.channel_weights}
     trained.weights.save(folder, facts)
-    return systems.of_identifier(Identifier.from_pretrained(folder)), systems.RELEASED_NOTE
+    return systems.RELEASED_NOTE
 
 
-def _paper(benchmark: Benchmark, config: str, folder: Path) -> tuple[Predictor, str]:
+def _paper(benchmark: Benchmark, config: str, folder: Path) -> str:
     rows = paper.training_rows(benchmark.table(config, "train"))
     learned.save(rows, benchmark, folder)
     sklearn_export.dump(paper.compact(paper.fit(rows)), folder / SKOPS)
     facts = {"format": FORMAT, "sha256": checksums(folder)}
     write_json(folder / CONFIG, facts | _provenance(benchmark, "paper", rows, []))
-    return systems.of_pipeline(
-        sklearn_export.load(folder / SKOPS)
-    ), f"The paper's recipe: `{config}`"
+    return f"The paper's recipe: `{config}`"
 
 
 def _provenance(

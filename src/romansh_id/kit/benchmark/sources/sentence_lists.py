@@ -1,4 +1,4 @@
-"""Common Voice and Tatoeba: unrelated sentences, one a line. Each is its own document."""
+"""Files of one sentence a line: Common Voice, Tatoeba and OLDI Seed."""
 
 from collections.abc import Iterator
 
@@ -18,6 +18,13 @@ TATOEBA = Source(
     "Tatoeba contributors, through the OPUS-MT test sets",
     "https://tatoeba.org",
 )
+OLDI_SEED = Source(  # the same Wikipedia sentences in six languages of Italy
+    "oldi-seed",
+    "CC-BY-SA-4.0",
+    "Open Language Data Initiative",
+    "https://github.com/openlanguagedata/seed",
+)
+_LINES_PER_ARTICLE = 20  # in OLDI Seed. The others' sentences are unrelated, and a document each
 
 
 def read(upstream: Upstream) -> Iterator[Row]:
@@ -27,3 +34,7 @@ def read(upstream: Upstream) -> Iterator[Row]:
                 document = f"{source.name}-{digest(line)}"
                 part = TRAIN if language in VARIETIES else foreign_part(document)
                 yield Row(part, line, language, source, "sentences", document)
+    for language, path in upstream.files(OLDI_SEED.name):
+        for number, line in enumerate(path.read_text("utf-8").split("\n")[:-1]):
+            document = f"oldi-seed-{number // _LINES_PER_ARTICLE}"
+            yield Row(foreign_part(document), line, language, OLDI_SEED, "encyclopedia", document)

@@ -5,6 +5,8 @@ from collections.abc import Callable
 
 import pandas as pd
 
+from romansh_id.kit.benchmark.rows import RELATIVES
+from romansh_id.kit.benchmark.selection import ONLY_IN
 from romansh_id.kit.evaluation.held_out import cut
 from romansh_id.kit.training import damage
 from romansh_id.kit.training.examples import around_a_name, gibberish, romansh_names
@@ -43,6 +45,8 @@ def look_alikes(
     return {
         "`other` and `wild`": pd.concat([foreign, wild]),
         **{f"`wild`: {kind}": rows for kind, rows in wild.groupby("kind")},
+        "`other`: near relatives": foreign[foreign.language.isin(RELATIVES)],
+        "`other`: languages not in training": foreign[foreign.language.isin(ONLY_IN)],
         "`other`, cut to five words": cut(foreign, 5),
         "`other`, respelled": dirtied(foreign, "regular changes of spelling"),
         "around a Romansh name": _around_names(romansh, foreign),
