@@ -158,9 +158,13 @@ def test_rescoring_restores_the_figures_and_only_for_the_models_own_build(copy, 
         rescore(copy)
 
 
-def test_training_again_removes_only_what_training_wrote(copy, tmp_path):
-    folder = shutil.copytree(copy.model, tmp_path / "model")
-    (mine := folder / "confusion-mine.png").write_text("mine")
+@pytest.mark.parametrize("drew_pictures", [False, True])
+def test_training_again_removes_only_what_training_wrote(copy, tmp_path, drew_pictures):
+    earlier = PROJECT / "tests/stored/format-2/model" if drew_pictures else copy.model
+    folder = shutil.copytree(earlier, tmp_path / "model")
+    for name in ("confusion-mine.png", "confusion-test-a.png"):
+        (folder / name).write_text("a picture")
     train(copy, "paper", False, folder)
-    assert mine.exists()
+    assert (folder / "confusion-mine.png").exists()
+    assert (folder / "confusion-test-a.png").exists() != drew_pictures
     assert not (folder / "weights.npz").exists()

@@ -41,7 +41,9 @@ class OwnedFolder:
         if stored := _part(path / "config.json", "sha256", "format"):
             names += ["config.json", "learned.npy", *stored]
         if scores := _part(path / "evaluation.json", "scores", "format"):
-            names += ["evaluation.json", "README.md", *(f"confusion-{test}.png" for test in scores)]
+            names += ["evaluation.json", "README.md"]
+            if "by_length" in json.dumps(scores):  # of 0.2.0 or earlier, which also drew pictures
+                names += [f"confusion-{test}.png" for test in scores]
         return cls(path, {name for name in names if _is_within(name) and (path / name).is_file()})
 
     def check(self, names: Iterable[str]) -> None:
