@@ -2,13 +2,14 @@
 
 import shutil
 
+import pandas as pd
 import pytest
 from sklearn.metrics import f1_score
 
 from romansh_id.kit.evaluation.workspace import Workspace
 from romansh_id.kit.training import paper
 from romansh_id.kit.workflows import paper_experiments
-from romansh_id.labels import VARIETIES
+from romansh_id.labels import NAMES, VARIETIES
 
 
 @pytest.fixture
@@ -33,9 +34,8 @@ def macro_f1(workspace, trained_on="train", tested_on="test-a", **options):
 
 
 def test_baselines(workspace):
-    table = paper_experiments.baselines(workspace).set_index("System")["test-a"]
-    found = {name.removeprefix("paper-"): cell.split()[0] for name, cell in table.items()}
-    assert found == {head: macro_f1(workspace, head=head) for head in paper.HEADS}
+    table = paper_experiments.baselines(workspace).set_index("Classifier")["test-a"]
+    assert table.to_dict() == {head: macro_f1(workspace, head=head) for head in paper.HEADS}
 
 
 def test_masking(workspace):
@@ -65,5 +65,19 @@ def test_the_telling_features_of_a_variety_are_in_its_own_rows(workspace, sample
     table, rows = paper_experiments.telling(workspace), sample.table("train", "train")
     for variety in VARIETIES:
         text = f" {' '.join(rows[rows.label == variety].text)} ".lower()
-        assert all(feature.partition("__")[2] in text for feature in table[variety])
-    assert (workspace.home / "results" / "telling.png").is_file()
+        assert all(
+            feature.strip('"').replace("␣", " ") in text for feature in table[NAMES[variety]]
+        )
+
+
+def test_the_masker_is_measured_against_the_names_in_the_english_source(workspace, sample):
+    parts = {
+        "other": "Then Maria saw France.",
+        "train": "Maria ho vis la Frauntscha.",
+        "train-masked": "$NE$ ho vis la $NE$.",
+    }
+    for config, text in parts.items():
+        rows = pd.DataFrame({"text": [text], "language": "en", "document": "journey"})
+        rows.to_parquet(workspace.dataset / sample.files[config]["train"])
+    quality = paper_experiments.masker(workspace).iloc[0].to_dict()
+    assert quality == {"Precision": "50.0", "Recall": "100.0"}

@@ -7,7 +7,6 @@ from typing import NamedTuple
 RESTRICTED = "restricted"
 OWN = "own"  # the domain of a user's rows
 NO_LANGUAGE = "zxx"  # the language of code and of names
-SPLITS = ("test", "validation", "train")
 
 
 class Part(NamedTuple):
@@ -17,7 +16,7 @@ class Part(NamedTuple):
     @property
     def stage(self) -> int:
         """0 for test, 1 for validation, 2 for train: a text seen twice stays in the lowest."""
-        return SPLITS.index(self.split)
+        return ("test", "validation", "train").index(self.split)
 
 
 TRAIN = Part("train", "train")
@@ -41,8 +40,7 @@ class Source:
     url: str = ""
 
 
-@dataclass(slots=True)
-class Row:
+class Row(NamedTuple):
     """`document` is shared by all parts and all translations of one text."""
 
     part: Part
@@ -52,10 +50,6 @@ class Row:
     domain: str
     document: str
     kind: str = ""  # in `wild` only
-    id: str = ""
-
-    def set_id(self) -> None:
-        self.id = f"{self.source.name}-{digest(self.document, self.language, self.text)}"
 
 
 class Entry(NamedTuple):

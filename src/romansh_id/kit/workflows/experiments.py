@@ -9,9 +9,7 @@ from romansh_id.kit.release import markdown
 from romansh_id.kit.workflows import (
     paper_experiments,
     probing,
-    recipe_experiments,
     teaching_experiment,
-    threshold_experiment,
     translation_experiment,
 )
 
@@ -22,9 +20,9 @@ EXPERIMENTS: dict[str, Callable[[Workspace], pd.DataFrame | dict[str, pd.DataFra
     "features": paper_experiments.features,
     "telling": paper_experiments.telling,
     "masker": paper_experiments.masker,
-    "ablation": recipe_experiments.ablation,
-    "constants": recipe_experiments.constants,
-    "thresholds": threshold_experiment.compare,
+    "ablation": probing.ablation,
+    "constants": probing.constants,
+    "thresholds": probing.thresholds,
     "teaching": teaching_experiment.curves,
     "mt-outputs": translation_experiment.systems,
     "robustness": probing.robustness,
