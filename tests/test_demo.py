@@ -389,4 +389,4 @@ def test_the_space_installs_what_the_readers_need():
     needed = [*project["dependencies"], *extras["files"], *extras["documents"]]
     names = {re.match(r"[\w.-]+", requirement)[0] for requirement in needed}
     listed = (PROJECT / "space" / "requirements.txt").read_text("utf-8").split()
-    assert names - set(listed) == {"romansh-id", "backports.zstd"}  # it takes no compressed files
+    assert names - set(listed) == {"romansh-id"}

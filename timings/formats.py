@@ -8,10 +8,10 @@ import subprocess
 import sys
 import tarfile
 import tempfile
+from compression import zstd
 from pathlib import Path
 
 import pandas as pd
-from backports import zstd
 from measuring import (
     COMMAND,
     PROJECT,

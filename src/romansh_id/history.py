@@ -22,7 +22,7 @@ class History(NamedTuple):
     learned: Array  # the fingerprints of its rows; the package's own model comes without them
 
     @classmethod
-    def load(cls, folder: Path) -> "History":
+    def load(cls, folder: Path) -> History:
         facts = {key: value for key, value in read_config(folder).items() if key in _INHERITED}
         with faults_named(str(path := folder / LEARNED)):
             return cls(facts, np.load(path) if path.is_file() else NO_HISTORY.learned)
@@ -31,7 +31,7 @@ class History(NamedTuple):
     def taught(self) -> dict[str, int]:
         return self.facts.get(TAUGHT, {"rows": 0, "words": 0})
 
-    def after(self, learned: Array, words: int) -> "History":
+    def after(self, learned: Array, words: int) -> History:
         taught = {"rows": self.taught["rows"] + len(learned), "words": self.taught["words"] + words}
         return History(self.facts | {TAUGHT: taught}, np.union1d(self.learned, learned))
 

@@ -58,7 +58,7 @@ class Identifier:
         revision: str | None = None,
         *,
         compiled: bool = True,
-    ) -> "Identifier":
+    ) -> Identifier:
         """Load a folder or a Hub repository; with no name, the model inside the package."""
         name = folder_or_hub_id
         folder = EMBEDDED if name is None else locate(name, revision, [CONFIG, WEIGHTS, LEARNED])
@@ -84,7 +84,7 @@ class Identifier:
         labels: Iterable[str] = (),
         *,
         words: adapting.WordLists | None = None,
-    ) -> "Identifier":
+    ) -> Identifier:
         """A new model that has also learned these texts, one label each, and these word lists.
 
         `words` holds entries for the varieties' dictionaries, as in `{"rm-puter": ["chesa"]}`.

@@ -36,7 +36,7 @@ class Prediction:
     _answer: bytes = field(repr=False)  # its row of `Predictions.answers`: far cheaper than dicts
 
     @classmethod
-    def of(cls, choices: tuple[str, ...], thresholds: Thresholds, answers: Array) -> "Prediction":
+    def of(cls, choices: tuple[str, ...], thresholds: Thresholds, answers: Array) -> Prediction:
         """From `answers` with one row."""
         best = answers[0, PROBABILITIES].argmax()
         confidence = answers.item(best)
@@ -75,7 +75,7 @@ class Prediction:
         """Most of the text is Romansh, beyond doubt: the strict decision, for a corpus."""
         return bool(self._as_many().surely_romansh[0])
 
-    def _as_many(self) -> "Predictions":
+    def _as_many(self) -> Predictions:
         return Predictions(self._choices, self._thresholds, np.frombuffer(self._answer)[None])
 
 
@@ -91,7 +91,7 @@ class Predictions(Sequence[Prediction]):
         self.labels: list[str] = _LABELS[np.where(self.confidences, best, -1)].tolist()
 
     @classmethod
-    def joined(cls, pieces: Sequence["Predictions"]) -> "Predictions":
+    def joined(cls, pieces: Sequence[Predictions]) -> Predictions:
         """One or more pieces, one after another."""
         if len(pieces) == 1:
             return pieces[0]
@@ -164,8 +164,8 @@ class Predictions(Sequence[Prediction]):
     @overload
     def __getitem__(self, index: int) -> Prediction: ...
     @overload
-    def __getitem__(self, index: slice) -> "Predictions": ...
-    def __getitem__(self, index: int | slice) -> "Prediction | Predictions":
+    def __getitem__(self, index: slice) -> Predictions: ...
+    def __getitem__(self, index: int | slice) -> Prediction | Predictions:
         if isinstance(index, slice):
             return Predictions(self.choices, self.thresholds, self.answers[index].copy())
         return Prediction.of(self.choices, self.thresholds, self.answers[index][None])
@@ -173,8 +173,9 @@ class Predictions(Sequence[Prediction]):
     def __iter__(self) -> Iterator[Prediction]:
         one_answer = np.dtype((np.void, ANSWER * self.answers.itemsize))
         answers: list[Any] = self.answers.reshape(-1).view(one_answer).tolist()
-        choices, thresholds = repeat(self.choices), repeat(self.thresholds)
-        return map(Prediction, self.labels, self.confidences.tolist(), choices, thresholds, answers)
+        choices, thresholds = repeat(self.choices, len(self)), repeat(self.thresholds, len(self))
+        confidences = self.confidences.tolist()
+        return map(Prediction, self.labels, confidences, choices, thresholds, answers, strict=True)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and list(self) == list(other)

@@ -65,7 +65,7 @@ def checks_of(
     for number, start, end, mark in np.column_stack([numbers, starts, ends, marks]).tolist():
         found[number].append(Stray(texts[number][start:end], start, end, dictionaries_in(mark)))
     sizes[[number for number, text in enumerate(texts) if _is_only_hashtags(text)]] = 0
-    return map(Checked, varieties, sizes.tolist(), found, counts.tolist())
+    return map(Checked, varieties, sizes.tolist(), found, counts.tolist(), strict=True)
 
 
 def _is_only_hashtags(text: str) -> bool:

@@ -10,11 +10,9 @@ from collections.abc import Callable
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 unsigned = np.uint64
 _WORTH_COMPILING = 50_000  # characters or the like: about a second without the compiler
@@ -22,13 +20,13 @@ _unregistered: list[tuple[Callable[..., Any], bool]] = []
 _lock = threading.Lock()
 
 
-def inlined(function: Function) -> Function:
+def inlined[Function: Callable[..., Any]](function: Function) -> Function:
     """Mark a small function that a compiled loop calls. It makes no arrays, and counts none."""
     _unregistered.append((function, True))
     return function
 
 
-def step(function: Function) -> Function:
+def step[Function: Callable[..., Any]](function: Function) -> Function:
     """Mark a large one."""
     _unregistered.append((function, False))
     return function

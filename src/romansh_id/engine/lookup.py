@@ -20,7 +20,7 @@ class Index(NamedTuple):
     shelves: Array
 
     @classmethod
-    def of(cls, store: Array) -> "Index":
+    def of(cls, store: Array) -> Index:
         shelves = np.empty(1 << _SHELF_BITS, np.uint32)
         for start in range(0, len(shelves), _BLOCK):
             prefixes = np.arange(start, start + _BLOCK, dtype=np.int64)

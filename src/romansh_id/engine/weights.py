@@ -81,7 +81,7 @@ class Weights:
         write_json(folder / CONFIG, config)
 
     @classmethod
-    def load(cls, folder: Path) -> "Weights":
+    def load(cls, folder: Path) -> Weights:
         config = read_config(folder)
         if config.get("recipe") == "paper":
             raise InputError(f"{folder} holds the paper's recipe: load its {SKOPS} with skops")
@@ -99,7 +99,7 @@ class Weights:
             raise InputError(f"the model in {folder} is damaged: {error}") from error
         return weights
 
-    def with_rows(self, keys: Array, rows: Array) -> "Weights":
+    def with_rows(self, keys: Array, rows: Array) -> Weights:
         """A copy in which these sorted keys have these rows, which come last."""
         old_keys, old_numbers = self.store[:-1] >> ROW_BITS, self.store[:-1] & _ROW_MASK
         stays = np.ones(len(old_keys), bool)
@@ -128,7 +128,7 @@ class Weights:
             and self.letter_damping >= 0
             and self.rows.shape[1:] == (WIDTH,)
             and self.rows.dtype == np.int16
-            and (self.store & _ROW_MASK).max() < len(self.rows)
+            and int((self.store & _ROW_MASK).max()) < len(self.rows)
             and bool((self.store[:-1] < self.store[1:]).all())
             and self.intercept.shape[1:] == (CLASS_COUNT,)
             and len(self.intercept) > 0

@@ -14,7 +14,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
 
-from romansh_id.errors import InputError, faults_named, needs_extra
+from romansh_id.errors import InputError, faults_named
 
 _BLOCK_BYTES = 1 << 18
 _PACKINGS = {b"\x1f\x8b\x08": ".gz", b"\x28\xb5\x2f": ".zst"}  # by their first bytes
@@ -32,8 +32,8 @@ def suffix_of(path: Path) -> str:
 
 def packed(stream: IO[bytes], compression: str, mode: Any) -> Any:
     if compression == ".zst":
-        with needs_extra("files"):
-            from backports import zstd
+        from compression import zstd  # here, since Pyodide and some other builds lack it
+
         return zstd.open(stream, mode)
     return gzip.GzipFile("", mode, 1, stream, mtime=0) if compression else nullcontext(stream)
 

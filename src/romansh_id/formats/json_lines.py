@@ -84,7 +84,7 @@ class JsonLines(Table):
             objects = json.loads("[" + ",\n".join(raw) + "]")
             if len(objects) == len(raw) and set(map(type, objects)) == {dict}:
                 return objects
-        return list(map(self._object, raw, lines))
+        return list(map(self._object, raw, lines, strict=True))
 
     def _object(self, text: str, line: int) -> dict[str, Any] | None:
         try:

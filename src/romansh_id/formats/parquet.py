@@ -93,7 +93,7 @@ def write(output: Output, batches: Batches) -> None:
             ready = rows.records.columns if isinstance(rows, _Records) else []
             values = added if ready else [*rows.columns(), *added]
             try:
-                fresh = list(map(_array, values, schema.types[len(ready) :]))
+                fresh = list(map(_array, values, schema.types[len(ready) :], strict=True))
             except _UNTYPEABLE as error:
                 where = f"{rows.file}, lines {rows.lines[0]} to {rows.lines[-1]}"
                 raise InputError(f"{where}: Parquet cannot hold a value: {error}") from error

@@ -29,7 +29,7 @@ class GivenText(Lines):
 def write(output: Output, batches: Batches) -> None:
     """The answer first, then the line it is about, with no header."""
     for rows, added in batches:
-        fields = list(map(as_fields, added, output.added.values()))
+        fields = list(map(as_fields, added, output.added.values(), strict=True))
         if not fields or not isinstance(output.table, GivenText):
             fields += [map(str, column) for column in rows.columns()]
         lines = [*map("\t".join, zip(*fields, strict=True)), ""]

@@ -28,7 +28,7 @@ class Rows:
     def column(self, index: int) -> Column:
         return self.cells[index]
 
-    def only(self, keep: list[bool]) -> "Rows":
+    def only(self, keep: list[bool]) -> Rows:
         cells = [list(compress(column, keep)) for column in self.cells]
         lines, raw = list(compress(self.lines, keep)), list(compress(self.raw, keep))
         return replace(self, lines=lines, cells=cells, raw=raw)
@@ -52,7 +52,7 @@ class Table:
         """The rows from the top."""
         raise InputError(f"{self.name} gave no rows{self.hint}")
 
-    def other_sheets(self) -> Iterable[tuple["Table", list[Sequence[Any]]]]:
+    def other_sheets(self) -> Iterable[tuple[Table, list[Sequence[Any]]]]:
         """The rest of its workbook, each with all its rows."""
         return []
 

@@ -27,7 +27,7 @@ class SheetParts:
         self.sheet_name = self.related(self.book_name, "worksheet")[link]
 
     @classmethod
-    def of(cls, file: InputFile, title: str) -> "SheetParts | None":
+    def of(cls, file: InputFile, title: str) -> SheetParts | None:
         """None for a workbook of another format, though an xls may hold a zip with its theme."""
         if not file.start.startswith(b"PK"):
             return None

@@ -19,7 +19,7 @@ class Answered(NamedTuple):
     progress: float = 0.0  # the share of the inputs that is done, and 0 if that is unknown
 
 
-Units = Generator[Answered, None, None]  # from `each_row`, `each_file` or `each_passage`
+Units = Generator[Answered]  # from `each_row`, `each_file` or `each_passage`
 Watcher = Callable[[Answered], object]
 Destination = Callable[[Iterable[Answered]], object]  # a table or a corpus
 

@@ -58,7 +58,9 @@ def score(
     if "evidence" in options.more:
         columns["evidence"] = [_evidence(model, text, options) for text in texts]
     if "spans" in options.more:
-        columns["spans"] = list(map(_spans, texts, model.segment_many(texts, options.labels)))
+        columns["spans"] = list(
+            map(_spans, texts, model.segment_many(texts, options.labels), strict=True)
+        )
     if options.checks:
         varieties = repeat(options.expect) if options.expect else varieties
         among_all, columns["checked"] = model.examine(texts, varieties)

@@ -30,7 +30,7 @@ def replacing_together(paths: Iterable[Path]) -> Iterator[dict[Path, Path]]:
         yield drafts
         try:
             _rename(drafts)
-        except (KeyboardInterrupt, SystemExit):  # some are in place already, so the rest follow
+        except KeyboardInterrupt, SystemExit:  # some are in place already, so the rest follow
             _rename(drafts)
             raise
     finally:

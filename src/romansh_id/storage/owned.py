@@ -126,5 +126,5 @@ def _part(path: Path, key: str, *other_keys: str) -> dict[str, Any]:
     try:
         document = json.loads(path.read_bytes())
         return dict(document[key]) if all(other in document for other in other_keys) else {}
-    except (OSError, ValueError, KeyError, TypeError):
+    except OSError, ValueError, KeyError, TypeError:
         return {}

@@ -35,7 +35,7 @@ class ModelMasker:
 
     def mask(self, texts: Sequence[str]) -> list[str]:
         found = self._pipeline((text for text in texts), batch_size=_BATCH, stride=self._stride)
-        return list(map(masked, texts, map(_whole_words, texts, found)))
+        return list(map(masked, texts, map(_whole_words, texts, found, strict=True), strict=True))
 
 
 def _whole_words(text: str, entities: list[dict[str, int]]) -> Spans:

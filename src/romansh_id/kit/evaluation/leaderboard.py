@@ -54,11 +54,11 @@ class Leaderboard:
         self._with_varieties = [result for result in self.entries.values() if result["scores"]]
 
     @classmethod
-    def read(cls, paths: Iterable[Path]) -> "Leaderboard":
+    def read(cls, paths: Iterable[Path]) -> Leaderboard:
         """From results that are known to be comparable."""
         return cls(map(results.load, paths))
 
-    def with_entry(self, result: Result) -> "Leaderboard":
+    def with_entry(self, result: Result) -> Leaderboard:
         return Leaderboard([*self.entries.values(), result])
 
     def tracks(self) -> list[Track]:

@@ -21,12 +21,12 @@ class Workspace:
     dataset: Path
 
     @classmethod
-    def for_edition(cls, project: Path, edition: str) -> "Workspace":
+    def for_edition(cls, project: Path, edition: str) -> Workspace:
         home = project / "build" / SAMPLE if edition == SAMPLE else project
         return cls(project, home / "dataset")
 
     @classmethod
-    def find(cls, project: Path, dataset: Path | None = None) -> "Workspace":
+    def find(cls, project: Path, dataset: Path | None = None) -> Workspace:
         """The named benchmark; else `dataset/`; else the sample, if only that is built."""
         if dataset:
             return cls(project, dataset.resolve())

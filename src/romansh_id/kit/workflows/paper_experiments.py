@@ -81,7 +81,7 @@ def masker(workspace: Workspace) -> pd.DataFrame:
     that were translated count as mistakes, so the precision is a lower bound.
     """
     benchmark = workspace.benchmark()
-    names = defaultdict(set)
+    names: dict[str, set[str]] = defaultdict(set)
     for row in benchmark.table(FOREIGN, "train").query("language == 'en'").itertuples():
         names[row.document].update(word for word in _WORD.findall(row.text)[1:] if word.istitle())
     rows = benchmark.table(*TRAIN).assign(twin=benchmark.table("train" + MASKED, "train").text)

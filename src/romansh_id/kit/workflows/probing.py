@@ -69,7 +69,7 @@ def thresholds(workspace: Workspace) -> pd.DataFrame:
         values = {"Lower": lower, "Released": getattr(RELEASED_THRESHOLDS, name), "Higher": higher}
         models = {}
         for column, value in values.items():
-            changed = RELEASED_THRESHOLDS._replace(**{name: value})  # type: ignore[arg-type]
+            changed = RELEASED_THRESHOLDS._replace(**{name: value})
             models[column] = Identifier(weights, thresholds=changed)
         title = f"`{name}` at {', '.join(f'{value:g}' for value in values.values())}"
         tables[title] = _differences(models, {p: probes[p] for p in concerned if p in probes})
