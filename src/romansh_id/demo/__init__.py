@@ -1,4 +1,4 @@
-"""The Gradio demo, and the wording and HTML that it shares with the page that runs in a browser.
+"""The Gradio demo, and the site that it shares with the page that runs in a browser.
 
-`markup`, `wording` and `answer` also run under Pyodide, so they import only the library.
+`language`, `wording` and `answer` also run under Pyodide: they import only the library and Jinja.
 """

@@ -9,26 +9,30 @@ from romansh_id.kit.evaluation.leaderboard import Leaderboard
 from romansh_id.kit.evaluation.workspace import Workspace
 from romansh_id.storage.hub import locate
 
-_LINKS = "links.json"  # only a published Space has it, and it names the dataset
 _NEEDED = [BUILD, "data/*/test-*.parquet", "data/reading-order-*"]
 
 
+def links_of(space: Path) -> dict[str, str]:
+    """The repositories of the release. Only a published Space has any."""
+    path = space / "links.json"
+    return json.loads(path.read_bytes()) if path.is_file() else {}
+
+
 def leaderboard_of(space: Path) -> Leaderboard:
-    if (space / _LINKS).is_file():
-        return Leaderboard.read(space.glob("leaderboard/*.json"))
-    return Workspace.for_edition(space.parent, "open").leaderboard()
+    """Empty for a `space/` that was copied out of its clone."""
+    clone = Workspace.for_edition(space.parent, "open")
+    if not links_of(space) and (clone.dataset / BUILD).is_file():
+        return clone.leaderboard()
+    return Leaderboard.read(space.glob("leaderboard/*.json"))
 
 
-def rows_and_rivals(space: Path) -> tuple[Benchmark, Leaderboard]:
+def rows_and_rivals(space: Path) -> tuple[Benchmark, Leaderboard] | None:
     """The rows on which a visitor's system is scored, and the other systems' results on them."""
-    if not (space / _LINKS).is_file():
+    try:
+        if links := links_of(space):
+            folder = locate(links["dataset"], None, _NEEDED, "dataset")
+            return Benchmark(folder), leaderboard_of(space)
         workspace = Workspace.find(space.parent)
         return workspace.benchmark(), workspace.leaderboard()
-    name = json.loads((space / _LINKS).read_bytes())["dataset"]
-    try:
-        return Benchmark(locate(name, None, _NEEDED, "dataset")), leaderboard_of(space)
-    except InputError as error:
-        raise InputError(
-            f"the Hub did not give it the dataset {name}. If that is private, the Space's owner "
-            "must add a secret HF_TOKEN that may read it, and restart the Space"
-        ) from error
+    except InputError:
+        return None

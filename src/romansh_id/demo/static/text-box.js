@@ -1,11 +1,16 @@
-// Wires the text box in `root` to `ask`, which turns a text into {verdict, details} as HTML.
-function wireTextBox(root, ask) {
-  const GRACE_MS = 100; // after a keystroke, before the last answer goes: less would flicker
-  const box = root.querySelector("textarea");
-  const verdict = root.querySelector(".verdict");
-  const details = root.querySelector(".details");
-  let answered = null; // the text whose answer is on show
-  let asking = false;
+// Wires the site's text box to `ask`, which turns {text, language} into {verdict, details} as HTML.
+// It also gets a function with which to explain a wait. If it fails, its error is for the visitor.
+function wireTextBox({ element, language, say }, ask) {
+  const GRACE_S = 0.1; // after a keystroke, before the last answer goes: less would flicker
+  const PATIENCE_S = 0.3; // how long a question waits for the one before it
+  const box = element.querySelector("textarea");
+  const examples = element.querySelector(".examples");
+  const restore = element.querySelector(".restore");
+  const verdict = element.querySelector(".verdict");
+  const details = element.querySelector(".details");
+  let latest = 0; // the number of the only question whose answer may be shown
+  let settled = 0; // the last one that got an answer or a note of its own
+  let open = null; // the last question that was sent
 
   function show(answer) {
     // A screen reader would announce the same verdict again.
@@ -13,88 +18,74 @@ function wireTextBox(root, ask) {
     details.innerHTML = answer.details;
   }
 
-  function showNote(note) {
-    answered = null;
-    show({ verdict: `<p class="note">${note}</p>`, details: "" });
+  function showNote(...content) {
+    verdict.replaceChildren(make("p", { className: "note" }, ...content));
+    details.replaceChildren();
   }
 
-  function removeOldAnswer() {
-    if (answered === box.value) return;
-    showNote(box.value ? "Reading…" : "The answer appears here as you type.");
-  }
-
-  // One question at a time. An answer to a text that has changed meanwhile is dropped.
-  async function update() {
-    if (asking) return;
-    asking = true;
-    while (box.value && answered !== box.value) {
-      const text = box.value;
-      const answer = await ask(text.toWellFormed()).catch(() => null);
-      if (text !== box.value) continue;
-      if (!answer?.verdict) {
-        clearTimeout(grace);
-        showNote("No answer came. Check your connection, then press Identify.");
-        break;
-      }
-      answered = text;
-      show(answer);
+  async function update(isOneKey = false) {
+    const number = ++latest;
+    const text = box.value.replace(/\p{Surrogate}/gu, "\ufffd"); // half an emoji is no text
+    const isWanted = () => number === latest && element.isConnected;
+    function explain(...content) {
+      if (!isWanted()) return;
+      settled = number;
+      showNote(...content);
     }
-    asking = false;
+
+    remember("sessionStorage", "text", box.value);
+    examples.value = isExample(box.value) ? box.value : "";
+    if (!text) return explain(say("waiting_for_text"));
+    if (isOneKey) after(GRACE_S).then(() => settled < number && showNote(say("reading")));
+    else showNote(say("reading"));
+
+    await Promise.race([open, after(PATIENCE_S)]);
+    if (!isWanted()) return;
+    open = ask({ text, language }, explain).then(
+      (answer) => {
+        if (!isWanted()) return;
+        settled = number;
+        show(answer);
+      },
+      (error) => explain(error.message, " ", make("button", { onclick: identify }, say("retry"))),
+    );
+    await open;
   }
 
   async function identify() {
-    removeOldAnswer();
     await update();
     verdict.scrollIntoView({ block: "nearest" });
   }
 
-  let grace = null;
-  box.addEventListener("input", (event) => {
-    const oneKey = event.data?.length === 1 || event.inputType === "deleteContentBackward";
-    const sameText = answered !== null && Math.abs(answered.length - box.value.length) === 1;
-    clearTimeout(grace);
-    if (oneKey && sameText && box.value) grace = setTimeout(removeOldAnswer, GRACE_MS);
-    else removeOldAnswer();
-    update();
-  });
+  // The visitor's texts that an example has displaced, the latest last.
+  const putAside = () => recall("sessionStorage", "put aside") ?? [];
+  const isExample = (text) => [...examples.options].some((option) => option.value === text);
+  const ownText = () => (isExample(box.value) ? [] : [box.value]);
 
+  function replaceText(text, aside) {
+    remember("sessionStorage", "put aside", aside);
+    restore.hidden = !aside.length;
+    box.value = text;
+    identify();
+  }
+
+  examples.addEventListener("change", () => {
+    if (examples.value) replaceText(examples.value, [...putAside(), ...ownText()]);
+  });
+  restore.addEventListener("click", () => {
+    replaceText(putAside().at(-1), [...ownText(), ...putAside().slice(0, -1)]);
+    box.focus();
+  });
+  element.querySelector(".identify").addEventListener("click", identify);
   box.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) identify();
   });
-
-  function partsOf(label) {
-    const parts = details.querySelectorAll(`.part[data-label="${label}"]`);
-    return Array.from(parts, (part) => `${part.textContent.trim()}\n`).join("");
-  }
-
-  async function copy(button, label) {
-    try {
-      await navigator.clipboard.writeText(partsOf(label));
-      button.textContent = "Copied";
-    } catch {
-      button.textContent = "Blocked by the browser";
-    }
-    setTimeout(() => (button.textContent = "Copy"), 3000);
-  }
-
-  function download(label) {
-    const link = document.createElement("a");
-    link.href = `data:text/plain;charset=utf-8,${encodeURIComponent(partsOf(label))}`;
-    link.download = `${label}.txt`;
-    link.click();
-  }
-
-  root.addEventListener("click", (event) => {
-    const button = event.target.closest("button");
-    if (!button) return;
-    const { action, example } = button.dataset;
-    const label = button.closest("[data-label]")?.dataset.label;
-    if (action === "copy") return copy(button, label);
-    if (action === "download") return download(label);
-    if (example) box.value = example;
-    identify();
+  box.addEventListener("input", (event) => {
+    const isKey = event.data?.length === 1 || event.inputType === "deleteContentBackward";
+    update(isKey && Math.abs(recall("sessionStorage", "text").length - box.value.length) === 1);
   });
 
-  removeOldAnswer();
+  box.value = recall("sessionStorage", "text") ?? "";
+  restore.hidden = !putAside().length;
   update();
 }

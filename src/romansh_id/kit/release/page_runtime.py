@@ -1,4 +1,4 @@
-"""What the page runs on: Pyodide and three wheels, pinned, fetched by the user's npm and pip."""
+"""What the page runs on: Pyodide and a few wheels, pinned, fetched by the user's npm and pip."""
 
 import hashlib
 import os
@@ -20,6 +20,7 @@ from romansh_id.storage.atomic import replacing
 class Package(NamedTuple):
     requirement: str
     sha256: str
+    platform: str = "pyemscripten_2026_0_wasm32"
 
 
 PYODIDE = Package(
@@ -28,9 +29,14 @@ PYODIDE = Package(
 WHEELS = (
     Package("numpy==2.6.0", "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc"),
     Package("ftfy==6.3.1", "7c70eb532015cd2f9adb53f101fb6c7945988d023a085d127d1573dc49dd0083"),
-    Package("wcwidth==0.2.14", "a7bb560c8aee30f9957e5f9895805edd20602f2d7f720186dfd906e82b4982e1"),
+    Package("wcwidth==0.9.7", "356889beb7130574ee3c3aa84a863cd9b2de1a7d166c40a9c106165ff9b661b4"),
+    Package("jinja2==3.1.6", "85ece4451f492d0c13c5dd7c13a64681a86afae63a5f347908daf103ce6d2f67"),
+    Package(  # it has no wheel for Pyodide, and does without the compiled part of this one
+        "markupsafe==3.0.4",
+        "0d9c47709875fdb321452056622e930c52afbc07a7d780762fbb8b4d91ce6fa4",
+        "musllinux_1_2_x86_64",
+    ),
 )
-_PYODIDES_PLATFORM = ["--python-version", "3.14", "--platform", "pyemscripten_2026_0_wasm32"]
 
 _PYODIDE_FILES = (
     "pyodide.mjs",
@@ -55,17 +61,17 @@ def pyodide_files() -> dict[str, bytes]:
 
 def wheel_files() -> dict[str, bytes]:
     """By their path in `site-packages`."""
-    pip = [sys.executable, "-m", "pip", "download", "--no-deps", *_PYODIDES_PLATFORM]
+    pip = [sys.executable, "-m", "pip", "download", "--no-deps", "--python-version", "3.14"]
     files: dict[str, bytes] = {}
     for pin in WHEELS:
-        with zipfile.ZipFile(_fetched(pin, pip)) as wheel:
+        with zipfile.ZipFile(_fetched(pin, [*pip, "--platform", pin.platform])) as wheel:
             files |= {name: wheel.read(name) for name in wheel.namelist() if _is_used(name)}
     return files
 
 
 def _is_used(name: str) -> bool:
-    path = PurePosixPath(name)
-    return not (name.endswith(("/", ".pyi")) or _UNUSED_FOLDERS.intersection(path.parts))
+    is_unused_kind = name.endswith(("/", ".pyi", "-musl.so"))
+    return not (is_unused_kind or _UNUSED_FOLDERS.intersection(PurePosixPath(name).parts))
 
 
 def _fetched(pin: Package, command: list[str]) -> Path:

@@ -30,7 +30,8 @@ def publish(workspace: Workspace, namespace: str, dry_run: bool, private: bool) 
     }
     remarks = []
     try:
-        page = page_files(workspace, workspace.model)
+        links = {key: repositories[key].name for key in ("dataset", "model")}
+        page = page_files(workspace, workspace.model, links)
     except InputError as error:  # it needs npm and a registry, which the rest does not
         page = {}
         remarks.append(f"Left out {repositories.pop('page')}, and every link to it: {error}")

@@ -1,65 +1,72 @@
-// Loads Pyodide and the package, then answers each text that the page sends.
-import createPyodideModule from "./pyodide.asm.js";
-import { loadPyodide } from "./pyodide.js";
-
+// Loads Pyodide and the package when it is sent their list, then answers each question.
 const SETUP = `
-from functools import partial
+import json
 from romansh_id import Identifier
 from romansh_id.demo.answer import LONGEST_IN_A_BROWSER, answer
 
 model = Identifier.from_pretrained(compiled=False)
-answer_for = partial(answer, model, longest=LONGEST_IN_A_BROWSER)
-answer_for("Allegra, co vai?")  # the first answer is the slowest
+
+def answer_for(text, language):
+    return json.dumps(answer(model, text, language, LONGEST_IN_A_BROWSER))
+
+answer_for("Allegra, co vai?", "en")  # the first answer is the slowest
 answer_for
 `;
-
-// Pyodide fetches its own files, and reports neither progress nor every failure.
-const { promise: failure, reject: fail } = Promise.withResolvers();
 const plainFetch = fetch;
-let loaded = 0;
-self.fetch = async (address) => {
-  try {
-    const response = await plainFetch(address);
-    if (!response.ok) throw new Error(`${response.status} for ${response.url}`);
-    const counter = new TransformStream({
-      transform(chunk, stream) {
-        postMessage({ loaded: (loaded += chunk.length) });
-        stream.enqueue(chunk);
-      },
-    });
-    const body = await new Response(response.body.pipeThrough(counter)).arrayBuffer();
-    // Not every server knows this type, and only the WebAssembly's is looked at.
-    return new Response(body, { headers: { "Content-Type": "application/wasm" } });
-  } catch (error) {
-    fail(error);
-    throw error;
-  }
-};
+let answerFor;
 
-async function load() {
-  const [pyodide, packages] = await Promise.all([
-    loadPyodide({ indexURL: new URL(".", import.meta.url).href, createPyodideModule }),
-    fetch("packages.zip").then((response) => response.arrayBuffer()),
-  ]);
+// An error's `cause` is the key of the sentence that explains it.
+const failure = (cause) => (error) => Promise.reject(new Error(error.message, { cause }));
+
+async function download(name, integrity, count) {
+  const response = await plainFetch(name, { cache: "no-cache" }).catch(failure("dropped"));
+  const counter = new TransformStream({
+    transform(chunk, stream) {
+      count(chunk.length);
+      stream.enqueue(chunk);
+    },
+  });
+  const body = new Response(response.body?.pipeThrough(counter));
+  const address = URL.createObjectURL(new Blob([await body.arrayBuffer().catch(failure("dropped"))]));
+  // The first fetch could check the sum too, but would then tell nothing of its progress.
+  const checked = await plainFetch(address, { integrity }).catch(failure("wrong_file"));
+  const content = await checked.arrayBuffer();
+  URL.revokeObjectURL(address);
+  return content;
+}
+
+async function load(checksums) {
+  const files = {};
+  let loaded = 0;
+  const count = (bytes) => postMessage({ loaded: (loaded += bytes) });
+  await Promise.all(
+    Object.entries(checksums).map(async ([name, integrity]) => {
+      files[name] = await download(name, integrity, count);
+    }),
+  );
+  postMessage({ starting: true });
+
+  // Pyodide would fetch its files itself, and report neither progress nor every failure.
+  // Of their types, only the WebAssembly's is looked at.
+  const headers = { "Content-Type": "application/wasm" };
+  self.fetch = async (address) => new Response(files[String(address).split("/").pop()], { headers });
+  const { default: createPyodideModule } = await import("./pyodide.asm.js");
+  const { loadPyodide } = await import("./pyodide.js");
+  const indexURL = new URL(".", import.meta.url).href;
+  const pyodide = await loadPyodide({ indexURL, createPyodideModule });
   const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
-  pyodide.unpackArchive(packages, "zip", { extractDir });
+  pyodide.unpackArchive(files["packages.zip"], "zip", { extractDir });
+  self.fetch = plainFetch; // which lets go of the files
   return pyodide.runPython(SETUP);
 }
 
-const ready = Promise.race([load(), failure]);
-ready.then(
-  () => postMessage({ ready: true }),
-  (error) => postMessage({ failed: error.message }),
-);
-
-onmessage = async ({ data: text }) => {
-  const answerFor = await ready;
-  let answer = null;
+onmessage = async ({ data }) => {
   try {
-    const reply = answerFor(text);
-    answer = { verdict: reply.get("verdict"), details: reply.get("details") };
-    reply.destroy();
-  } finally {
-    postMessage({ answer });
+    if (answerFor) return postMessage({ done: JSON.parse(answerFor(data.text, data.language)) });
+    answerFor = await load(data);
+    postMessage({ done: true });
+  } catch (error) {
+    console.warn(error);
+    postMessage({ failed: error.cause });
   }
 };
