@@ -44,12 +44,18 @@ def code_blocks(page, language):
 
 
 def run_python_blocks(page, folder, replace=("", ""), **options):
-    """Run a page's Python as one program. A comment after a print is what it must print."""
-    code = "\n".join(code_blocks(page, "python")).replace(*replace)
-    assert code
-    (folder / "snippet.py").write_text(code, "utf-8")
-    printed = script(folder, "snippet.py", **options).stdout
-    for expected in re.findall(r"print\(.*\)  # (.*)", code):
+    """Run a page's Python. A comment after a print is what it must print.
+
+    The blocks are one program, except that each with a main guard is its own: workers import it.
+    """
+    blocks = [block.replace(*replace) for block in code_blocks(page, "python")]
+    assert blocks
+    guarded = [block for block in blocks if "__main__" in block]
+    printed = ""
+    for program in ["\n".join(block for block in blocks if block not in guarded), *guarded]:
+        (folder / "snippet.py").write_text(program, "utf-8")
+        printed += script(folder, "snippet.py", **options).stdout
+    for expected in re.findall(r"print\(.*\)  # (.*)", "".join(blocks)):
         assert expected in printed.splitlines()
     return printed
 

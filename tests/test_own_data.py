@@ -13,7 +13,6 @@ from helpers import (
     code_blocks,
     contents,
     run,
-    run_python_blocks,
 )
 
 from romansh_id import Identifier, InputError
@@ -56,11 +55,12 @@ def test_only_the_plain_open_edition_replaces_the_released_model(copy, tmp_path,
 
 def test_the_manuals_recipe(clone):
     """As printed, but on the sample, which needs no download."""
-    page = PROJECT / "docs" / "own-data.md"
-    (clone / "mine.csv").write_text(code_blocks(page, "csv")[0], "utf-8")
+    teaching, rebuild = (PROJECT / "docs" / name for name in ("command-line.md", "benchmark.md"))
+    (clone / "mine.csv").write_text(code_blocks(teaching, "csv")[0], "utf-8")
     table(clone / "letters.csv", TEXTS[1:])
     before = released_files(clone)
-    commands = "".join(code_blocks(page, "sh"))
+    blocks = code_blocks(teaching, "sh") + code_blocks(rebuild, "sh")
+    commands = "".join(block for block in blocks if "mine.csv" in block)
     commands = commands.replace("build_dataset.py", "build_dataset.py --edition sample")
     path = {"PATH": f"{Path(COMMAND).parent}{os.pathsep}{os.environ['PATH']}"}
     printed = run("bash", "-ec", commands, cwd=clone, env=path).stdout
@@ -73,10 +73,6 @@ def test_the_manuals_recipe(clone):
     assert 0 < float(own[-1]) <= 1
     assert answer.startswith("rm-puter")
     assert released_files(clone) == before
-
-
-def test_the_manuals_python(tmp_path):
-    assert run_python_blocks(PROJECT / "docs" / "own-data.md", tmp_path)
 
 
 def test_a_saved_system_is_compared_with_the_users_model(copy, tmp_path, capsys):

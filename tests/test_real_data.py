@@ -69,7 +69,7 @@ def test_the_licence_file_has_every_notice_that_must_go_with_a_copy(real):
 
 
 @pytest.mark.parametrize(
-    ("name", "page"), [("masker", "benchmark"), ("robustness", "probes"), ("thresholds", "choices")]
+    ("name", "page"), [("masker", "benchmark"), ("robustness", "model"), ("thresholds", "model")]
 )
 def test_an_experiment_gives_the_manuals_figures(real_project, mirror, name, page):
     done = script(real_project, "release.py", "experiment", name, env={"ROMANSH_ID_MIRROR": mirror})

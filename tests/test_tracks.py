@@ -160,7 +160,9 @@ def test_the_model_card_opens_with_the_skops_file_and_has_no_long_table():
 
 
 def test_no_probe_repeats_the_figures_of_another():
-    page = (PROJECT / "docs" / "probes.md").read_text("utf-8")
-    for table in re.findall(r"<!-- generated.*?\n(.*?)<!-- end", page, re.S):
+    page = (PROJECT / "docs" / "model.md").read_text("utf-8")
+    tables = re.findall(r"<!-- generated: probe-.*?\n(.*?)<!-- end", page, re.S)
+    assert tables
+    for table in tables:
         figures = [line.split("|", 2)[2] for line in table.splitlines()]
         assert len(set(figures)) == len(figures)

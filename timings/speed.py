@@ -154,7 +154,7 @@ def main() -> None:
             "speed-headline": f"On one core it labels {speed} MB of Romansh sentences a second, "
             f"{ratio} times as much as CLD2. On foreign and wild rows the ratio is "
             f"{batches[-1]['Ratio']}, and one text at a time CLD2 is faster: "
-            "see [Speed](docs/speed.md).",
+            "see [Speed](docs/architecture.md#speed).",
         }
     )
 
