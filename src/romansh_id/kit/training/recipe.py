@@ -53,5 +53,5 @@ class FineTuning:
     """The settings of the recipe `encoder`. This encoder is small enough for a CPU."""
 
     encoder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-    epochs: int = 12
+    epochs: int = 8
     learning_rate: float = 1e-4
