@@ -95,9 +95,9 @@ def page_url(page_folder):
 
 
 @contextmanager
-def visiting(browser, url, viewport=NARROW, **options):
+def visiting(browser, url, viewport=NARROW, locale="en-GB", **options):
     """A visit that must ask no other host for anything, and meet no error in a script."""
-    context = browser.new_context(viewport=viewport, **options)
+    context = browser.new_context(viewport=viewport, locale=locale, **options)
     context.grant_permissions(["clipboard-read", "clipboard-write"])
     context.set_default_timeout(60_000)
     outside, errors = [], []
@@ -129,5 +129,15 @@ def downloaded(page, locator):
 
 def ask(page, text):
     """Type a text, and wait for its headline."""
-    page.get_by_label("Text", exact=True).fill(text)
+    page.locator("textarea").fill(text)
     return page.locator(".verdict h2").inner_text()
+
+
+def is_in_sight(locator):
+    """Whether a visitor sees its start: it is in the window, and no box has scrolled it away."""
+    return locator.evaluate(
+        """(element) => {
+          const { left, top, height } = element.getClientRects()[0];
+          return element.contains(document.elementFromPoint(left + 4, top + height / 2));
+        }"""
+    )

@@ -2,12 +2,16 @@
 
 import io
 import json
+import re
 import sys
+import threading
 import zipfile
+from contextlib import suppress
+from types import SimpleNamespace
 
 import pytest
-from browsing import ask, visiting
-from helpers import PROJECT, PUTER, SURSILVAN
+from browsing import QuietFiles, ask, fits_the_screen, visiting
+from helpers import PROJECT, PUTER, SURSILVAN, serving
 from huggingface_hub import SpaceCard
 from playwright.sync_api import expect
 
@@ -19,6 +23,40 @@ from romansh_id.storage.owned import RECORD
 
 WORKSPACE = Workspace.for_edition(PROJECT, "open")
 OLD_MODEL = PROJECT / "tests" / "stored" / "format-1" / "model"
+NEWER_THAN_PYODIDE = [
+    *("Promise.withResolvers", "Promise.try", "Object.groupBy", "Map.groupBy", "Array.fromAsync"),
+    *("String.prototype.toWellFormed", "Set.prototype.union", "Response.prototype.bytes"),
+    *("AbortSignal.any", "URL.canParse", "URL.parse", "Uint8Array.prototype.toBase64"),
+]
+
+
+@pytest.fixture
+def host(page_folder):
+    """The page's server. A test may change its `folder`, its `faults` by file, and `is_down`."""
+    host = SimpleNamespace(folder=page_folder, faults={}, is_down=False)
+    test_is_over = threading.Event()
+
+    class Files(QuietFiles):
+        def do_GET(self):
+            self.directory, fault = str(host.folder), host.faults.get(self.path[1:])
+            if host.is_down:
+                return
+            if fault == "missing":
+                self.send_error(404)
+            elif fault:
+                self.send_response(200)
+                self.send_header("Content-Length", "5" if fault == "wrong" else "1000")
+                self.end_headers()
+                self.wfile.write(b"Hello")
+                if fault == "stalled":
+                    test_is_over.wait()
+            else:
+                with suppress(ConnectionError):  # the page gives up the other files too
+                    super().do_GET()
+
+    with serving(Files) as host.url:
+        yield host
+        test_is_over.set()
 
 
 @pytest.fixture
@@ -102,24 +140,94 @@ def test_the_page_is_at_most_25_mb_and_carries_the_licences(page_folder):
     assert files.keys() - {RECORD} == json.loads(files[RECORD])["written"]["page"].keys()
     names = zipfile.ZipFile(io.BytesIO(files["packages.zip"])).namelist()
     licensed = {name.split("-")[0] for name in names if "dist-info" in name and "LICENSE" in name}
-    assert licensed == {"numpy", "ftfy", "wcwidth"}
+    assert licensed == {"numpy", "ftfy", "wcwidth", "jinja2", "markupsafe"}
 
 
-def test_it_shows_progress_then_needs_no_network_and_never_freezes(browser, page_url):
-    with visiting(browser, page_url) as page:
-        held, asked = [], []
-        page.context.route("**/packages.zip", lambda route: held.append(route))
-        page.goto(page_url)
-        expect(page.get_by_text("never leaves this device")).to_be_visible()
-        page.wait_for_function("() => document.querySelector('progress').position > 0.5")
-        assert page.get_by_role("progressbar").evaluate("bar => bar.position") < 1
-        page.get_by_label("Text", exact=True).fill(PUTER)
-        held[0].continue_()
+def test_the_credits_open_as_a_page_of_their_own_with_pythons_licence(browser, host):
+    host.faults["packages.zip"] = "missing"  # no model is needed
+    with visiting(browser, host.url) as page:
+        page.goto(host.url)
+        with page.expect_popup() as opened:
+            page.get_by_role("link", name="Credits").click()
+        credits = opened.value
+        expect(credits.get_by_role("cell", name="Tatoeba contributors")).to_be_visible()
+        assert fits_the_screen(credits)
+        credits.get_by_role("link", name="runtime-licences.txt").click()
+        for words in ("PYTHON SOFTWARE FOUNDATION LICENSE", "Mozilla Public", "Zstandard", "musl"):
+            expect(credits.locator("body")).to_contain_text(words)
+
+
+def test_a_published_pages_leaderboard_links_to_its_method(write, browser, tmp_path):
+    write(tmp_path)
+    files = writer.page_files(WORKSPACE, OLD_MODEL, {"dataset": "me/rows", "model": "me/model"})
+    (tmp_path / "index.html").write_bytes(files["index.html"])
+    with visiting(browser, tmp_path.as_uri()) as page:
+        page.goto((tmp_path / "index.html").as_uri())
+        page.get_by_role("tab", name="Leaderboard").click()
+        link = page.get_by_role("link", name="The benchmark and its method")
+        expect(link).to_have_attribute("href", "https://huggingface.co/datasets/me/rows")
+
+
+def test_a_failed_download_says_why_keeps_the_text_and_can_be_tried_again(browser, host):
+    with visiting(browser, host.url) as page:
+        host.faults = {"packages.zip": "stalled"}
+        page.clock.install()
+        page.goto(host.url)
+        page.locator("textarea").fill(PUTER)
+        expect(page.locator(".verdict")).to_contain_text("answered as soon as the model is loaded")
+        expect(page.locator("#loading")).to_contain_text(re.compile(r"1\d of 2\d MB"))
+        while not page.get_by_role("alert").is_visible():
+            page.clock.fast_forward(31_000)
+        expect(page.get_by_role("alert")).to_contain_text("download has stalled")
+
+        for name, fault, cause in [
+            ("packages.zip", "dropped", "download broke off"),
+            ("packages.zip", "wrong", "a wrong file, or none"),
+            ("worker.js", "missing", "did not start"),
+            ("pyodide.asm.wasm", "missing", "a wrong file, or none"),
+        ]:
+            host.faults = {name: fault}
+            page.get_by_role("button", name="Try again").click()
+            expect(page.get_by_role("alert")).to_contain_text(cause)
+            expect(page.get_by_role("progressbar")).to_have_count(0)
+            expect(page.locator("textarea")).to_have_value(PUTER)
+
+        host.faults = {}
+        page.get_by_role("button", name="Try again").click()
         expect(page.locator(".verdict h2")).to_have_text("Puter")
-        expect(page.get_by_role("progressbar")).to_have_count(0)
+        expect(page.locator("#loading")).to_be_hidden()
 
-        page.context.on("request", lambda request: asked.append(request.url))
-        page.context.set_offline(True)
+
+def test_after_one_visit_it_needs_no_network_and_takes_a_new_release(browser, host, tmp_path):
+    with visiting(browser, host.url) as page:
+        page.goto(host.url)
+        assert ask(page, PUTER) == "Puter"
+        expect(page.get_by_text("now works without a network")).to_be_visible()
+
+        host.is_down = True
+        page.reload()
+        expect(page.locator(".verdict h2")).to_have_text("Puter")
+        assert ask(page, SURSILVAN) == "Sursilvan"
+
+        release = page.locator("meta[name=release]").get_attribute("content")
+        writer.write_page(tmp_path, WORKSPACE, OLD_MODEL)
+        host.folder, host.is_down = tmp_path, False
+        page.evaluate("dispatchEvent(new Event('online'))")
+        expect(page.get_by_text("A new release is ready")).to_be_visible()
+
+        host.is_down = True
+        page.get_by_role("button", name="Use it now").click()
+        expect(page.locator("meta[name=release]")).not_to_have_attribute("content", release)
+        expect(page.locator(".strays")).to_contain_text("this model has no dictionaries")
+        expect(page.locator("textarea")).to_have_value(SURSILVAN)
+        assert len(page.evaluate("caches.keys()")) == 1
+
+
+def test_a_long_text_freezes_nothing_holds_up_no_short_one_and_is_sent_nowhere(browser, host):
+    long = f"{SURSILVAN} " * 2000
+    with visiting(browser, host.url, service_workers="block") as page:
+        page.goto(host.url)
+        ask(page, PUTER)
         frames = page.evaluate(
             """async (text) => {
               const box = document.querySelector("textarea");
@@ -131,26 +239,49 @@ def test_it_shows_progress_then_needs_no_network_and_never_freezes(browser, page
               }
               return frames;
             }""",
-            f"{SURSILVAN} " * 2000,
+            long,
         )
         assert frames > 1
         expect(page.locator(".verdict h2")).to_have_text("Sursilvan")
-        assert ask(page, PUTER.encode().decode("cp1252")) == "Puter"
+
+        asked = []
+        page.context.on("request", lambda request: asked.append(request.url))
+        page.workers[-1].evaluate("onmessage = null")  # the next long text is never finished
+        page.clock.install()
+        page.locator("textarea").fill(f"{long}.")
+        expect(page.locator(".verdict")).to_contain_text("Reading a long text")
+        assert ask(page, PUTER) == "Puter"
         assert asked == []
 
+        page.locator("textarea").fill(long)
+        expect(page.locator(".verdict")).to_contain_text("Reading a long text")
+        page.clock.fast_forward(121_000)
+        expect(page.locator(".verdict")).to_contain_text("could not finish the text")
+        page.get_by_role("button", name="Try again").click()
+        expect(page.locator(".verdict h2")).to_have_text("Sursilvan")
 
-@pytest.mark.parametrize("name", ["packages.zip", "pyodide.asm.wasm", "pyodide.js"])
-def test_a_missing_file_is_reported(browser, page_url, name):
-    with visiting(browser, page_url) as page:
-        page.context.route(f"**/{name}", lambda route: route.fulfill(status=404))
-        page.goto(page_url)
-        expect(page.get_by_role("alert")).to_contain_text("could not be loaded")
+
+def test_it_needs_nothing_that_pyodides_oldest_browsers_lack(browser, host):
+    """Chromium stands in for them, without the functions that came after Safari 16.4."""
+    removal = "".join(f"delete {name};" for name in NEWER_THAN_PYODIDE)
+    with visiting(browser, host.url, service_workers="block") as page:
+        page.add_init_script(removal)
+        worker = removal + (host.folder / "worker.js").read_text("utf-8")
+        page.context.route(
+            "**/worker.js", lambda route: route.fulfill(body=worker, content_type="text/javascript")
+        )
+        page.goto(host.url)
+        assert ask(page, PUTER) == "Puter"
+        assert page.workers[0].evaluate("typeof Promise.withResolvers") == "undefined"
+    for sheet in host.folder.glob("*.css"):
+        assert not re.search(r"light-dark\(|:has\(|&", sheet.read_text("utf-8"))
 
 
 def test_opened_from_disk_it_says_what_to_do_and_shows_the_leaderboard(browser, page_folder):
     with visiting(browser, page_folder.as_uri()) as page:
         page.goto((page_folder / "index.html").as_uri())
         expect(page.get_by_role("alert")).to_contain_text("python -m http.server")
+        page.get_by_role("tab", name="Leaderboard").click()
         expect(page.get_by_role("rowheader", name="romansh-id").first).to_be_visible()
         page.get_by_label("Test set").select_option("test-c")
         expect(page.locator(".matrix:visible")).to_have_attribute("data-set", "test-c")

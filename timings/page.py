@@ -61,7 +61,7 @@ def visiting(folder: str) -> Iterator[tuple[Page, str]]:
 def measure(page: Page, url: str, words: list[str]) -> dict[str, str]:
     start = time.perf_counter()
     page.goto(url)
-    page.locator("#loading").wait_for(state="detached", timeout=120_000)
+    page.locator("#loading").wait_for(state="hidden", timeout=120_000)
     figures = {"Loading, from this machine": f"{time.perf_counter() - start:.1f} s"}
 
     firsts = np.linspace(0, len(words) - WORDS, PARAGRAPHS, dtype=int)
