@@ -5,16 +5,18 @@ import csv
 import io
 import json
 import re
+import shutil
 import tomllib
 import zipfile
 from http.server import BaseHTTPRequestHandler
 
-import gradio as gr
+import docx
 import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from browsing import LOWEST_CONTRAST, WIDE, ask, downloaded, fits_the_screen, visiting
+import requests
+from browsing import LOWEST_CONTRAST, WIDE, ask, downloaded, fits_the_screen, is_in_sight, visiting
 from gradio_client import Client
 from gradio_client.exceptions import AppError
 from helpers import (
@@ -29,9 +31,10 @@ from helpers import (
     serving,
 )
 from playwright.sync_api import expect
+from reportlab.pdfgen.canvas import Canvas
 
-from romansh_id.demo.scoring import scoring_form
-from romansh_id.demo.text_box import examples
+from romansh_id.demo.scoring import downloads
+from romansh_id.demo.site import examples
 from romansh_id.kit.benchmark.stored import Benchmark
 
 CARD, CARDS_ADDRESS = PROJECT / "space" / "README.md", "http://127.0.0.1:7860"
@@ -54,8 +57,8 @@ def page(site):
 
 @pytest.fixture
 def files(page):
+    page.reload()
     page.get_by_role("tab", name="File").click()
-    page.get_by_label("Your file").set_input_files([])
     return page.locator("#labelling")
 
 
@@ -64,7 +67,7 @@ def scoring(page):
     page.get_by_role("tab", name="Leaderboard").click()
     expect(page.locator("#board")).to_be_visible()
     if not page.locator("#scoring").is_visible():
-        page.get_by_role("button", name="Score your own system").click()
+        page.get_by_text("Score your own system").click()
     return page.locator("#scoring")
 
 
@@ -79,6 +82,25 @@ def result_of(form):
 
 def chosen(form, label):
     return form.get_by_label(label).locator("option:checked")
+
+
+def expect_counts(form, **counts):
+    expect(form.locator(".counts .name")).to_have_text(list(counts))
+    expect(form.locator(".counts .value")).to_have_text(list(map(str, counts.values())))
+
+
+def rows_of(form):
+    return list(csv.DictReader(result_of(form)[1].decode("utf-8-sig").splitlines()))
+
+
+def workbook(sheets):
+    book = openpyxl.Workbook()
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(saved := io.BytesIO())
+    return saved.getvalue()
 
 
 def zipped(members):
@@ -103,7 +125,7 @@ def test_the_endpoint_has_the_librarys_values_and_the_cards_fields(demo_url, mod
     client = Client(demo_url, verbose=False, analytics_enabled=False)
     assert list(client.view_api(return_format="dict")["named_endpoints"]) == ["/identify"]
 
-    text = f"{GERMAN} {GERMAN} {examples()['A stray word']}"
+    text = f"{GERMAN} {GERMAN} {examples()['stray']}"
     answer = client.predict(text, api_name="/identify")
     assert all(f"| `{field}` |" in CARD.read_text("utf-8") for field in answer)
     assert answer.pop("parts") == [part._asdict() for part in model.segment(text)]
@@ -118,9 +140,39 @@ def test_the_endpoint_has_the_librarys_values_and_the_cards_fields(demo_url, mod
     client.close()
 
 
+@pytest.mark.parametrize(
+    ("body", "status", "cause"),
+    [
+        (b'{"data": []}', 422, "one text"),
+        (b'{"data": ["a", "b"]}', 422, "/service/identify"),
+        (b'["a"]', 422, "Send JSON"),
+        (b"\xff{", 422, "Send JSON"),
+        (b'{"data": [5]}', 422, "as a string"),
+        (b'{"data": ["%s"]}' % (b"a" * 20_001), 422, "20,000 characters"),
+        (b'{"data": ["%s"]}' % (b"a" * 2_000_000), 413, "2,000,000 bytes"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_request_gets_a_4xx_with_its_cause(demo_url, body, status, cause):
+    reply = requests.post(f"{demo_url}/gradio_api/run/identify", body)
+    assert reply.status_code == status
+    assert re.search(cause, reply.json()["error"])
+
+
+def test_batches_labels_and_health_are_the_services(demo_url):
+    assert requests.get(f"{demo_url}/service/health").json()["status"] == "ok"
+    texts, batch = [examples()["stray"], examples()["mixed"]], f"{demo_url}/service/identify"
+    results = requests.post(batch, json={"texts": texts}).json()["results"]
+    for text, result in zip(texts, results, strict=True):
+        single = requests.post(f"{demo_url}/gradio_api/run/identify", json={"data": [text]})
+        assert single.json()["data"] == [result]
+    among = requests.post(batch, json={"texts": [PUTER], "labels": ["rm-vallader", "de"]})
+    assert among.json()["results"][0]["label"] == "rm-vallader"
+
+
 def test_the_curl_lines_of_the_card_and_of_the_page(page, demo_url):
     (in_card,) = code_blocks(CARD, "sh")
-    page.get_by_role("tab", name="Identify").click()
+    page.get_by_role("tab", name="Text").click()
     page.get_by_text("Call it from a program").click()
     for line in (in_card.replace(CARDS_ADDRESS, demo_url), page.locator("#api pre").inner_text()):
         assert demo_url in line
@@ -128,20 +180,71 @@ def test_the_curl_lines_of_the_card_and_of_the_page(page, demo_url):
 
 
 def test_a_lost_connection_is_named_and_can_be_retried(page):
-    page.get_by_role("tab", name="Identify").click()
+    page.get_by_role("tab", name="Text").click()
     ask(page, GERMAN)
     page.route("**/component_server/", lambda route: route.abort())
-    page.get_by_label("Text", exact=True).fill(PUTER)
+    page.locator("textarea").fill(PUTER)
     expect(page.locator(".verdict")).to_contain_text("No answer came")
     page.unroute_all()
-    page.get_by_label("Text", exact=True).press("Control+Enter")
+    page.get_by_role("button", name="Try again").click()
     expect(page.locator(".verdict h2")).to_have_text("Puter")
+
+
+def test_a_stalled_request_is_explained_ends_and_holds_up_no_other(browser, demo_url):
+    with visiting(browser, demo_url) as page:
+        page.clock.install()
+        page.goto(demo_url)
+        for text in (GERMAN, SURSILVAN):
+            page.route("**/component_server/", lambda route: None, times=1)
+            with page.expect_request("**/component_server/"):
+                page.locator("textarea").fill(text)
+            page.clock.fast_forward(4000)
+            expect(page.locator(".verdict")).to_contain_text("slow to answer")
+            if text == GERMAN:
+                assert ask(page, PUTER) == "Puter"
+        page.clock.fast_forward(20_000)
+        expect(page.locator(".verdict")).to_contain_text("No answer came")
+
+        page.get_by_role("tab", name="File").click()
+        form = page.locator("#labelling")
+        page.route("**/component_server/", lambda route: None, times=1)
+        with page.expect_request("**/component_server/"):
+            choose(form, "mine.csv", TABLE)
+        expect(form).to_contain_text("up to 5 minutes")
+        page.clock.fast_forward("05:01")
+        form.get_by_role("button", name="Try again").click()
+        expect_counts(form, Puter=1, German=1)
+
+
+def test_an_edited_file_of_the_same_name_is_read_again(files, scoring, page, tmp_path):
+    path = tmp_path / "mine.csv"
+    for text in ("first", "second"):
+        path.write_text(f"id,label\n{text},de\n")
+        scoring.locator("input[type=file]").set_input_files(path)
+        expect(scoring.get_by_role("alert")).to_contain_text(f"unknown id '{text}'")
+    page.get_by_role("tab", name="File").click()
+    for text, name in ((PUTER, "Puter"), (GERMAN, "German")):
+        path.write_text(f"text\n{text}\n".replace(",", ""), "utf-8")
+        files.locator("input[type=file]").set_input_files(path)
+        expect_counts(files, **{name: 1})
+        assert files.locator("input[type=file]").input_value() == ""  # so any choice is a change
+
+
+def test_a_file_and_its_choices_outlive_a_change_of_language(files, page):
+    choose(files, "mine.csv", TABLE)
+    files.get_by_label("Header row").select_option("2")
+    expect_counts(files, German=1)
+    page.get_by_role("button", name="Deutsch").click()
+    expect_counts(files, Deutsch=1)
+    choose(files, "brev.doc", b"\xd0\xcf")
+    expect(files.get_by_role("alert")).to_contain_text("speichern Sie sie als .docx")
+    page.get_by_role("button", name="English").click()
 
 
 def test_a_table_is_labelled_by_its_text_column_and_kept_nowhere(files, page, demo_folder):
     choose(files, "mine.csv", TABLE)
     expect(chosen(files, "Column with the texts")).to_have_text("phrase")
-    expect(files.get_by_role("row")).to_have_text(["LabelRows", "Puter1", "German1"])
+    expect_counts(files, Puter=1, German=1)
     assert page.evaluate(LOWEST_CONTRAST) >= 4.5
     assert not list(demo_folder.rglob("mine*"))
 
@@ -153,13 +256,9 @@ def test_a_table_is_labelled_by_its_text_column_and_kept_nowhere(files, page, de
 
 
 def test_a_workbook_offers_its_sheets(files):
-    book = openpyxl.Workbook()
-    for title, text in (("One", PUTER), ("<b>Two", SURSILVAN)):
-        sheet = book.create_sheet(title)
-        sheet.append(["id", f"{title} words"])
-        sheet.append([1, text])
-    book.save(saved := io.BytesIO())
-    choose(files, "book.xlsx", saved.getvalue())
+    texts = {"One": PUTER, "<b>Two": "Jeu sun cuntents."}
+    sheets = {title: [["id", f"{title} words"], [1, text]] for title, text in texts.items()}
+    choose(files, "book.xlsx", workbook(sheets))
     expect(files.locator(".result")).to_contain_text("Puter")
     files.get_by_label("Sheet").select_option("<b>Two")
     expect(files.locator(".result")).to_contain_text("Sursilvan")
@@ -167,6 +266,31 @@ def test_a_workbook_offers_its_sheets(files):
     labelled = openpyxl.load_workbook(io.BytesIO(result_of(files)[1]))
     assert labelled["<b>Two"]["C2"].value == "rm-sursilv"
     assert labelled["One"].max_column == 2
+
+
+def test_the_data_is_preselected_over_a_cover_sheet_and_named_as_the_only_one(files):
+    cover = [["Inventar des Archivs"], ["Stand Januar, erstellt von der Gemeinde"]]
+    data = [["Nr", "Titel"], [1, PUTER], [2, PUTER], [3, GERMAN]]
+    name = "Inventar_des_Archivs_der_Gemeinde_" * 3 + ".xlsx"
+    choose(files, name, workbook({"Deckblatt": cover, "Daten": data}))
+    expect(files.locator(".result")).to_contain_text('Only the sheet "Daten" is labelled')
+    expect_counts(files, Puter=2, German=1)
+    shown = files.locator(".file-name")
+    expect(shown).to_have_text(name)
+    assert shown.evaluate("name => name.scrollWidth <= name.clientWidth")
+
+
+def test_a_table_without_a_header_loses_no_row(files):
+    choose(files, "bare.csv", f"{PUTER};1\n{GERMAN};2\n".encode())
+    files.get_by_label("Header row").select_option(label="There is none")
+    expect_counts(files, Puter=1, German=1)
+    assert result_of(files)[1].decode().startswith(f"{PUTER};1;rm-puter")
+
+
+def test_blank_lines_and_guesses_are_no_findings(files):
+    choose(files, "notes.txt", f"{PUTER}\n\n \n{PUTER}\nla\n".encode())
+    expect_counts(files, Puter=2, Unsure=1)
+    expect(files.locator(".counts")).to_contain_text("not counted: 2")
 
 
 def test_a_text_file_comes_back_as_text(files):
@@ -188,7 +312,7 @@ def test_excels_unicode_text_offers_its_columns(files):
 
 def test_lines_with_tabs_and_no_header_lose_no_line(files):
     choose(files, "numbered.txt", f"1\t{PUTER}\n2\t{GERMAN}\n".encode())
-    expect(files.get_by_role("row")).to_have_text(["LabelRows", "Puter1", "German1"])
+    expect_counts(files, Puter=1, German=1)
 
 
 def test_an_unclear_encoding_can_be_chosen(files):
@@ -201,25 +325,56 @@ def test_an_unclear_encoding_can_be_chosen(files):
 def test_a_header_with_an_unnamed_column_stays_and_another_row_can_be_chosen(files):
     lines = ["Nr;Titel;", f"B-1;{PUTER};Zuoz", f"B-2;{GERMAN};Chur"]
     choose(files, "list.csv", "\n".join(lines).encode())
-    expect(files.get_by_role("row")).to_have_text(["LabelRows", "Puter1", "German1"])
+    expect_counts(files, Puter=1, German=1)
     assert result_of(files)[1].decode().startswith("Nr;Titel;;label")
     files.get_by_label("Header row").select_option("2")
-    expect(files.get_by_role("row")).to_have_text(["LabelRows", "German1"])
+    expect_counts(files, German=1)
 
 
 def test_a_broken_line_is_named_and_the_rest_is_labelled(files):
     choose(files, "cut.jsonl", json_lines([{"text": PUTER}]) + b'{"text": "Eau')
     expect(files.locator(".result")).to_contain_text("The first: cut.jsonl, line 2")
-    expect(files.get_by_role("row")).to_have_text(["LabelRows", "Puter1"])
+    expect_counts(files, Puter=1)
 
 
 def test_a_document_comes_back_as_its_paragraphs_in_context(files):
     texts = [PUTER, "Mia sour ho cumpro paun e chaschöl.", "üna bella baselgia", PUTER, GERMAN]
     choose(files, "site.html", "".join(f"<p>{text}</p>" for text in texts).encode())
-    expect(files.locator(".result")).to_contain_text("comes as .csv")
-    rows = list(csv.DictReader(result_of(files)[1].decode("utf-8-sig").splitlines()))
+    rows = rows_of(files)
     assert [row["text"] for row in rows] == texts
     assert [row["label"] for row in rows] == ["rm-puter"] * 4 + ["de"]
+
+
+def test_a_word_files_paragraphs_are_shown_with_their_answers_and_can_be_jumped_to(files):
+    texts = [*[SURSILVAN] * 40, examples()["stray"], f"{GERMAN} <b>Der Hund</b> schläft."]
+    document = docx.Document()
+    for text in texts:
+        document.add_paragraph(text)
+    document.save(saved := io.BytesIO())
+    choose(files, "brev.docx", saved.getvalue())
+    expect(files.locator(".marked p")).to_have_text(texts)
+    expect_counts(files, Sursilvan=41, German=1)
+    german = files.locator(".part[data-name=German]")
+    for place, button in ((german, "Find: German"), (files.locator("mark"), "Find: chesa")):
+        files.get_by_label(button).click()
+        assert is_in_sight(place)
+
+
+def test_a_pdfs_paragraphs_have_names_and_page_numbers(files):
+    canvas = Canvas(saved := io.BytesIO())
+    for text in (PUTER, "", GERMAN):
+        canvas.drawString(60, 700, text)
+        canvas.showPage()
+    canvas.save()
+    choose(files, "fegl.pdf", saved.getvalue())
+    expect(files.locator(".marked > *")).to_have_text(["Page 1", PUTER, "Page 3", GERMAN])
+    found = [(row["page"], row["name"], row["label"]) for row in rows_of(files)]
+    assert found == [("1", "Puter", "rm-puter"), ("3", "German", "de")]
+
+
+def test_a_documents_text_is_no_formula_in_the_download(files):
+    choose(files, "site.html", f"<p>=1+1 {PUTER}</p>".encode())
+    assert rows_of(files)[0]["text"] == f"'=1+1 {PUTER}"
 
 
 @pytest.mark.parametrize(
@@ -231,8 +386,11 @@ def test_a_document_comes_back_as_its_paragraphs_in_context(files):
         ("broken.docx", b"not a zip", "broken.docx"),
         ("packed.xlsx", zipped({"a": b"0" * 51_000_000}), "50 MB"),
         ("packed.parquet", parquet(["a" * 100_000] * 600), "50 MB"),
-        ("texts.csv.gz", b"\x1f\x8b", "texts.csv.gz is of a kind.*.csv"),
-        ("letter.doc", b"\xd0\xcf", "letter.doc is of a kind.*.docx"),
+        ("texts.csv.gz", b"\x1f\x8b", "texts.csv.gz is of a kind.*Unpack it"),
+        ("letter.doc", b"\xd0\xcf", "letter.doc is in an old format.*save it as .docx"),
+        ("renamed.csv", workbook({"One": [[PUTER]]}), "renamed.csv is a workbook"),
+        ("blank.xlsx", workbook({}), "blank.xlsx has no rows"),
+        ("mixed.txt", b"\0\1\2\xff" * 99, 'mixed.txt .* menu "Encoding"'),
         ("large.txt", b"a" * 10_000_001, "10 MB.*romansh-id --input"),
         ("long.txt", b"a\n" * 200_001, "200,000 rows.*romansh-id --input"),
     ],
@@ -245,6 +403,7 @@ def test_a_refusal_takes_the_place_of_the_last_result(files, demo_folder, name, 
     expect(files.get_by_role("alert")).to_contain_text(re.compile(message))
     expect(files.get_by_role("link")).to_have_count(0)
     assert str(demo_folder) not in files.inner_text()
+    assert not re.search("--(?!input FILE)", files.inner_text())
 
 
 def test_a_result_never_stands_beside_another_file_or_column(files, page):
@@ -256,7 +415,7 @@ def test_a_result_never_stands_beside_another_file_or_column(files, page):
     with page.expect_request("**/component_server/"):
         files.get_by_label("Column with the texts").select_option(label="id")
     expect(files.get_by_role("progressbar")).to_be_visible()
-    assert files.locator("table, a").count() == 0
+    assert files.locator(".counts, a").count() == 0
 
     with page.expect_request("**/component_server/"):
         choose(files, "second.txt", SURSILVAN.encode())
@@ -284,18 +443,14 @@ def test_the_server_itself_refuses_large_files(files, page, demo_url):
     )
 
 
-def test_tables_keep_their_row_names_and_explain_themselves(page):
+def test_the_tables_explain_themselves(page):
     page.get_by_role("tab", name="Leaderboard").click()
-    for table in page.locator("#board .figures:visible").all():
-        table.scroll_into_view_if_needed()
-        table.evaluate("table => table.scrollTo(10_000, 0)")
-        assert table.get_by_role("rowheader").first.bounding_box()["x"] >= 0
-    rows = page.locator("#board > .figures tbody th").all_inner_texts()
+    rows = page.locator("#board .figures tbody th").all_inner_texts()
     explained = page.locator("#systems dt").all_inner_texts()
     assert {row.removesuffix(", strict") for row in rows} == set(explained)
     board = page.locator("#board")
-    expect(board).to_contain_text(re.compile('news \\(test-a\\).*"5 words" is'))
-    expect(board).to_contain_text(re.compile("Romansh or not.*false hits[^.]*lower is better"))
+    expect(board).to_contain_text(re.compile('(?s)news \\(test-a\\).*"5 words" is'))
+    expect(board).to_contain_text(re.compile("(?s)Romansh or not.*false hits[^.]*lower is better"))
 
 
 def test_the_matrix_has_axes_and_shades_and_follows_its_menus(page):
@@ -303,7 +458,7 @@ def test_the_matrix_has_axes_and_shades_and_follows_its_menus(page):
     page.get_by_role("combobox", name="System").select_option("majority")
     matrix = page.locator(".matrix:visible")
     expect(matrix).to_have_attribute("data-system", "majority")
-    expect(matrix).to_contain_text(re.compile("The system's answer.*True variety"))
+    expect(matrix).to_contain_text(re.compile("(?s)The system's answer.*True variety"))
     cells = matrix.locator("tbody tr").first.locator("td").all()
     assert len({cell.evaluate("td => getComputedStyle(td).backgroundColor") for cell in cells}) == 2
     assert page.evaluate(LOWEST_CONTRAST) >= 4.5
@@ -318,6 +473,7 @@ def test_an_uploaded_system_is_ranked(scoring, page, sample):
     choose(scoring, *downloaded(page, page.get_by_role("button", name="Download an example")))
     ranking = scoring.locator("table").first
     expect(ranking.locator(".yours")).to_be_visible()
+    assert scoring.locator(".caveats").count() == 0  # they are about the open edition's rows
     header = ranking.locator("thead th").all_inner_texts()
     yours = dict(zip(header, ranking.locator(".yours > *").all_inner_texts(), strict=True))
     assert int(yours["#"]) > 1
@@ -328,7 +484,7 @@ def test_an_uploaded_system_is_ranked(scoring, page, sample):
     for config in sample.tests:
         truth |= sample.table(config, "test").set_index("id").label.to_dict()
     choose(scoring, "p.jsonl", json_lines({"id": r["id"], "label": truth[r["id"]]} for r in asked))
-    expect(ranking.locator(".yours")).to_contain_text("1Your system100.0")
+    expect(ranking.locator(".yours")).to_contain_text(re.compile(r"1\s+Your system\s+100.0"))
 
     choose(scoring, "bad.jsonl", json_lines([{"id": "<b>none", "label": "de"}]))
     expect(scoring.get_by_role("alert")).to_contain_text("unknown id '<b>none'")
@@ -358,29 +514,26 @@ def test_a_space_that_may_not_read_its_dataset_says_so_and_invites_no_upload(bro
             page.goto(url)
             page.get_by_role("tab", name="Leaderboard").click()
             expect(page.get_by_text("add a secret HF_TOKEN")).to_be_visible()
-            expect(page.get_by_role("button", name="Score your own")).to_have_count(0)
+            expect(page.locator("#scoring")).to_have_count(0)
 
 
-def scoring_form_of(project):
-    with gr.Blocks(analytics_enabled=False) as blocks:
-        scoring_form(project / "space")
-    return str(blocks.get_config_file())
+def test_a_space_folder_on_its_own_runs_and_says_what_it_lacks(browser, tmp_path):
+    space = shutil.copytree(PROJECT / "space", tmp_path / "space")
+    with running_demo(space / "app.py", tmp_path) as url, visiting(browser, url) as page:
+        page.goto(url)
+        assert ask(page, PUTER) == "Puter"
+        page.get_by_role("tab", name="Leaderboard").click()
+        expect(page.get_by_text("no stored results")).to_be_visible()
+        expect(page.get_by_text("python build_dataset.py")).to_be_visible()
+        expect(page.locator("#scoring")).to_have_count(0)
 
 
-def test_a_clone_without_rows_says_how_to_build_them(clone):
-    form = scoring_form_of(clone)
-    assert "build_dataset.py" in form
-    assert "Your predictions" not in form
-
-
-def test_restricted_rows_are_not_handed_out(sample_project, monkeypatch):
+def test_restricted_rows_are_not_handed_out(sample, monkeypatch):
     table = Benchmark.table
     monkeypatch.setattr(
         Benchmark, "table", lambda *part: table(*part).assign(license="All rights reserved")
     )
-    form = scoring_form_of(sample_project)
-    assert "example-predictions.jsonl" in form
-    assert "rows.jsonl" not in form
+    assert list(downloads(sample)) == ["example-predictions.jsonl"]
 
 
 def test_the_space_installs_what_the_readers_need():

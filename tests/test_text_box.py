@@ -171,7 +171,7 @@ def test_a_stray_word_far_down_can_be_jumped_to(page):
 
 def test_none_found_differs_from_not_checked(page):
     ask(page, IN_SURSILVAN)
-    expect(page.locator(".strays")).to_contain_text(re.compile(r"None found\.\s+Checked against"))
+    expect(page.locator(".strays")).to_contain_text(re.compile(r"None found\.\s*Checked against"))
     ask(page, "üna bella baselgia")
     expect(page.locator(".strays")).to_contain_text("Not checked, as the variety is unclear")
 

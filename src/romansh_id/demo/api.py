@@ -1,5 +1,6 @@
 """The endpoint `/identify`. The Space's card documents its fields."""
 
+import json
 from dataclasses import asdict
 from typing import Any
 
@@ -36,8 +37,14 @@ def routes(model: Identifier) -> list[BaseRoute]:
     """For plain HTTP. The first takes the place of Gradio's own, which refuses with a 500."""
 
     async def identify(request: Request) -> JSONResponse:
+        body = bytearray()
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > service.MOST_BYTES:
+                cause = _ENGLISH.say("request_too_large", most=service.MOST_BYTES)
+                return JSONResponse({"error": cause}, 413)
         try:
-            match await request.json():
+            match json.loads(body):
                 case {"data": [text]}:
                     return JSONResponse({"data": [await run_in_threadpool(_answer, model, text)]})
             cause = _ENGLISH.say("bad_request")
@@ -47,9 +54,8 @@ def routes(model: Identifier) -> list[BaseRoute]:
             cause = _ENGLISH.say("bad_request")
         return JSONResponse({"error": cause}, 422)
 
-    path = "/gradio_api/run/identify"
     return [
-        Route(path, identify, methods=["POST"], max_body_size=service.MOST_BYTES),
+        Route("/gradio_api/run/identify", identify, methods=["POST"]),
         Mount("/service", service.application(model)),
     ]
 
