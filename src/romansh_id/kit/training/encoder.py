@@ -24,6 +24,7 @@ def fine_tune(
     """Save the model of the epoch that is best on `validation`. A GPU is used if there is one."""
     labels = sorted({*rows.label, *validation.label})
     transformers.set_seed(0)
+    transformers.logging.set_verbosity_error()  # it would warn that the new head is untrained
     try:
         tokenizer = transformers.AutoTokenizer.from_pretrained(settings.encoder)
         model = transformers.AutoModelForSequenceClassification.from_pretrained(
