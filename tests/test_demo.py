@@ -154,9 +154,10 @@ def test_the_endpoint_has_the_librarys_values_and_the_cards_fields(demo_url, mod
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_bad_request_gets_a_4xx_with_its_cause(demo_url, body, status, cause):
-    reply = requests.post(f"{demo_url}/gradio_api/run/identify", body)
-    assert reply.status_code == status
-    assert re.search(cause, reply.json()["error"])
+    for path in ("run/identify", "api/identify/"):
+        reply = requests.post(f"{demo_url}/gradio_api/{path}", body)
+        assert reply.status_code == status
+        assert cause in reply.json()["error"]
 
 
 def test_batches_labels_and_health_are_the_services(demo_url):

@@ -34,7 +34,7 @@ def endpoint(model: Identifier) -> None:
 
 
 def routes(model: Identifier) -> list[BaseRoute]:
-    """For plain HTTP. The first takes the place of Gradio's own, which refuses with a 500."""
+    """For plain HTTP. Ours take the place of Gradio's own, which refuse with a 500."""
 
     async def identify(request: Request) -> JSONResponse:
         body = bytearray()
@@ -54,8 +54,9 @@ def routes(model: Identifier) -> list[BaseRoute]:
             cause = _ENGLISH.say("bad_request")
         return JSONResponse({"error": cause}, 422)
 
+    paths = [f"/gradio_api/{verb}/identify{end}" for verb in ("run", "api") for end in ("", "/")]
     return [
-        Route("/gradio_api/run/identify", identify, methods=["POST"]),
+        *(Route(path, identify, methods=["POST"]) for path in paths),
         Mount("/service", service.application(model)),
     ]
 

@@ -45,7 +45,7 @@ _PYODIDE_FILES = (
     "pyodide-lock.json",
     "python_stdlib.zip",
 )
-_UNUSED_FOLDERS = {"tests", "f2py", "include", "random"}  # half of NumPy's wheel
+_UNUSED_FOLDERS = {"tests", "testing", "f2py", "fft", "include", "polynomial", "random"}  # NumPy's
 
 
 def pyodide_files() -> dict[str, bytes]:
