@@ -4,11 +4,12 @@ import multiprocessing
 import os
 import pickle
 import signal
+import sys
 import tempfile
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Future
+from concurrent import futures
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,8 @@ from typing import Any
 Jobs = Iterable[tuple[Any, Any]]
 
 _MOST_WORKERS = 4  # the one process that reads and writes cannot feed more
+# A forked worker inherits the model and its compiled code. Only Linux forks safely.
+_START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 _function: Callable[..., Any]
 
 
@@ -28,42 +31,38 @@ def results(function: Callable[..., Any], jobs: Jobs, parallel: bool) -> Iterato
     if not parallel:
         yield ((kept, function(*arguments)) for kept, arguments in jobs)
         return
-    import loky
-
-    count = min(loky.cpu_count(), _MOST_WORKERS)
-    with tempfile.TemporaryDirectory() as folder:
-        pool = loky.ProcessPoolExecutor(
-            count, context=multiprocessing.get_context(), initializer=_start, initargs=(function,)
-        )
+    count = min(os.process_cpu_count() or 1, _MOST_WORKERS)
+    context = multiprocessing.get_context(_START_METHOD)
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        futures.ProcessPoolExecutor(count, context, _start, (function,)) as pool,
+    ):
         try:
             yield _in_order(pool, jobs, Path(folder), ahead=3 * count)
-        except BrokenExecutor as error:
+        except futures.BrokenExecutor as error:
             raise ChildProcessError("a worker process died: killed, or out of memory") from error
         finally:
-            pool.shutdown(kill_workers=True)
+            pool.kill_workers()
 
 
-def _in_order(pool: Any, jobs: Jobs, folder: Path, ahead: int) -> Iterator[tuple[Any, Any]]:
-    waiting: deque[tuple[Any, Future[Path]]] = deque()
-    for number, (kept, arguments) in enumerate(jobs):
-        waiting.append((kept, pool.submit(_call, arguments, folder / str(number))))
-        if len(waiting) > ahead:
-            yield _collect(*waiting.popleft())
-    while waiting:
-        yield _collect(*waiting.popleft())
+def _in_order(pool: futures.Executor, jobs: Jobs, folder: Path, ahead: int) -> Jobs:
+    waiting: deque[Any] = deque()
+
+    def tasks() -> Iterator[tuple[Any, Path]]:
+        for number, (kept, arguments) in enumerate(jobs):
+            waiting.append(kept)
+            yield arguments, folder / str(number)
+
+    for path in pool.map(_call, tasks(), buffersize=ahead):
+        yield waiting.popleft(), pickle.loads(path.read_bytes())
+        path.unlink()
 
 
-def _call(arguments: Any, path: Path) -> Path:
+def _call(task: tuple[Any, Path]) -> Path:
     """Results travel as files: a pool waits for ever on a worker that dies while sending one."""
+    arguments, path = task
     path.write_bytes(pickle.dumps(_function(*arguments)))
     return path
-
-
-def _collect(kept: Any, future: Future[Path]) -> tuple[Any, Any]:
-    path = future.result()
-    result = pickle.loads(path.read_bytes())
-    path.unlink()
-    return kept, result
 
 
 def _start(function: Callable[..., Any]) -> None:
