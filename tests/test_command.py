@@ -233,6 +233,15 @@ def test_documents(command, tmp_path):
     ]
 
 
+def test_documents_are_printed_as_lines_that_a_shell_can_cut(command, tmp_path):
+    for name in ("a.txt", "b\r.txt", "c\n.txt"):
+        (tmp_path / name).write_text(PUTER, "utf-8")
+    header, row, rest = command("--document", "-i", ".").split("\n", 2)
+    assert header == "file\tlabel\tconfidence"
+    assert row.startswith("a.txt\trm-puter\t") and row[-1].isdigit()
+    assert rest.startswith('"b\r.txt"\t') and '\n"c\n.txt"\t' in rest
+
+
 def test_documents_in_a_folder_and_one_bad_file(tmp_path):
     (tmp_path / "web").mkdir()
     (tmp_path / "web" / "a.pdf").write_bytes(b"%PDF-1.7 broken")

@@ -69,7 +69,7 @@ class Delimited(Table):
     def joined(self, row: Iterable[str]) -> str:
         if not self.quoted:
             return self.separator.join(row)
-        return _as_csv([row], self.separator).removesuffix("\r\n")
+        return _as_csv([row], self.separator, line_end="")
 
     def _quotes_are_text(self) -> bool:
         """Spreadsheets quote tab-separated files, and most programs do not.
@@ -118,9 +118,9 @@ class Delimited(Table):
                 number += 1
 
 
-def _as_csv(rows: Iterable[Iterable[str]], separator: str) -> str:
+def _as_csv(rows: Iterable[Iterable[str]], separator: str, line_end: str = "\r\n") -> str:
     text = io.StringIO()
-    csv.writer(text, delimiter=separator).writerows(rows)
+    csv.writer(text, delimiter=separator, lineterminator=line_end).writerows(rows)
     return text.getvalue()
 
 
@@ -134,10 +134,10 @@ def _inert(cell: object) -> str:
 def write(output: Output, batches: Batches) -> None:
     """Rows that were delimited text already keep their cells, and if possible their bytes."""
     table, kinds = output.table, list(output.added.values())
-    separator = "\t" if output.suffix == ".tsv" else ","
+    dialect = ("\t", "\n") if output.suffix == ".tsv" else (",", "\r\n")
     spelt = as_string if isinstance(table, Delimited) else _inert
     top = [list(map(spelt, row)) for row in output.top_rows()]
-    text, copied, is_same_format = _as_csv(top, separator), None, table.suffix == output.suffix
+    text, copied, is_same_format = _as_csv(top, *dialect), None, table.suffix == output.suffix
     if isinstance(table, Delimited) and table.separator != ONE_COLUMN and is_same_format:
         text, copied = "".join(table.joined(row) + table.line_end for row in top), table
     output.stream.write(text.encode("utf-8-sig" if table.is_for_excel() else "utf-8"))
@@ -153,5 +153,5 @@ def write(output: Output, batches: Batches) -> None:
             text = copied.line_end.join([*lines, ""])
         else:
             own = [map(spelt, column) for column in rows.columns()]
-            text = _as_csv(zip(*own, *fields, strict=True), separator)
+            text = _as_csv(zip(*own, *fields, strict=True), *dialect)
         output.stream.write(text.encode(errors="backslashreplace"))
