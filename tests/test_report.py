@@ -80,7 +80,23 @@ def test_four_times_the_rows_halve_the_stray_rates_interval():
         low, high = figures["intervals"]["strays_per_thousand"]
         return high - low
 
-    assert width(200) == pytest.approx(width(50) / 2)
+    assert width(200) == pytest.approx(width(50) / 2, rel=0.02)
+
+
+def stray_interval(texts):
+    return variety_report(texts, "puter").as_dict()["intervals"]["strays_per_thousand"]
+
+
+@pytest.mark.parametrize(("text", "strays"), [(PUTER, 0), (WITH_STRAY, 1)])
+def test_rows_that_are_alike_leave_the_stray_rate_uncertain(text, strays):
+    expected = binomtest(3 * strays, 3 * len(words(text))).proportion_ci(method="wilson")
+    assert stray_interval([text] * 3) == pytest.approx([1000 * end for end in expected], abs=0.1)
+
+
+def test_strays_in_few_rows_say_less_than_as_many_in_many():
+    low, high = stray_interval([PUTER * 2] * 90 + [WITH_STRAY] * 20)
+    lower, higher = stray_interval([PUTER * 2] * 90 + [" ".join([WITH_STRAY] * 10)] * 2)
+    assert lower < low < high < higher
 
 
 @pytest.mark.parametrize(("hits", "total"), [(0, 5), (99, 100), (998, 998)])
@@ -108,7 +124,8 @@ def test_each_text_may_have_its_own_variety():
     [
         ("de", "de is no variety"),
         (["puter"], "1 varieties for 2 texts"),
-        (["puter", None], "text 2: unknown label"),
+        (["puter", None], "text 2: None is no variety of Romansh: use one of .*rumgr$"),
+        (["puter", "Ladin"], "text 2: 'Ladin' is no variety of Romansh: use one of .*rumgr$"),
     ],
 )
 def test_a_wrong_variety_is_named(expected, message):
@@ -137,7 +154,24 @@ def test_expect_judges_each_row_and_reports_on_each_file(tmp_path, monkeypatch, 
     assert json.loads(Path("report.json").read_bytes()) == {
         "model": model.version,
         "files": {name: variety_report(texts, "puter").as_dict() for name, texts in files.items()},
+        "unread": [],
     }
+
+
+def test_a_file_that_cannot_be_read_gets_no_figures_and_the_report_says_what_is_missing(
+    command, capsys
+):
+    Path("a.pdf").write_text("damaged")
+    save("b.jsonl", json.dumps({"text": PUTER}), '{"text": "Eau')
+    with pytest.raises(SystemExit, match=r"^3$"):
+        command("-i", "a.pdf", "b.jsonl", "--expect", "puter", "--report", "report.json")
+    assert "0 judged" not in capsys.readouterr().err
+    report = json.loads(Path("report.json").read_bytes())
+    assert list(report["files"]) == ["b.jsonl"]
+    assert sorted(problem[:15] for problem in report["unread"]) == [
+        "a.pdf cannot be",
+        "b.jsonl, line 2",
+    ]
 
 
 @pytest.mark.parametrize("parallel_from", [10**9, 0])
@@ -152,9 +186,17 @@ def test_a_column_names_each_rows_variety(command, monkeypatch, parallel_from):
 
 def test_a_row_without_its_variety_is_named_and_nothing_is_written(command):
     write_jsonl(Path("a.jsonl"), [{"text": PUTER, "to": "puter"}, {"text": PUTER, "to": "de"}])
-    with pytest.raises(SystemExit, match=r"a\.jsonl, line 2: de is no variety"):
+    with pytest.raises(SystemExit, match=r"a\.jsonl, line 2: 'de' is no variety"):
         command("-i", "a.jsonl", "--expect-column", "to", "-o", "b.csv", "--report", "c.json")
     assert [path.name for path in Path().iterdir()] == ["a.jsonl"]
+
+
+def test_labels_must_include_the_variety_of_each_row(command):
+    save("a.csv", "text;to", f"{PUTER};puter", ";", f"{VALLADER};vallader")
+    options = "-i", "a.csv", "--expect-column", "to", "--labels"
+    assert command(*options, "puter,vallader").count("in_variety") == 2
+    with pytest.raises(SystemExit, match="--labels must include rm-vallader"):
+        command(*options, "puter,de")
 
 
 def test_labels_and_context_count_for_the_verdict(command):

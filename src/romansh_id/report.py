@@ -68,14 +68,15 @@ class VarietyReport:
         return f"VarietyReport({self.as_dict()})"
 
     def _stray_rate(self) -> tuple[float | None, list[float] | None]:
-        """Of the Romansh rows. Strays come in clusters, so the interval counts by rows."""
+        """Of the Romansh rows. Strays come in clusters, so the interval counts fewer words."""
         rows = [(row, times) for row, times in self.rows.items() if row.verdict in VERDICTS[:3]]
         if not (words := sum(row.words * times for row, times in rows)):
             return None, None
         rate = sum(row.strays * times for row, times in rows) / words
         squares = sum((row.strays - rate * row.words) ** 2 * times for row, times in rows)
-        spread = _Z * math.sqrt(squares) / words
-        return 1000 * rate, [1000 * max(0.0, rate - spread), 1000 * (rate + spread)]
+        design_effect = max(1.0, squares / (words * rate * (1 - rate))) if 0 < rate < 1 else 1.0
+        low, high = wilson_interval(rate * words / design_effect, words / design_effect)
+        return 1000 * rate, [1000 * low, 1000 * high]
 
 
 def variety_report(
@@ -103,8 +104,9 @@ def parse_expected(
     for text, name, number in zip(texts, names, numbers, strict=True):
         try:
             yield _parse_variety(str(name)) if text.strip() else VARIETIES[0]
-        except InputError as error:
-            raise InputError(f"{where} {number}: {error}") from None
+        except InputError:
+            problem = f"{name!r:.40} is no variety of Romansh: use one of {', '.join(VARIETIES)}"
+            raise InputError(f"{where} {number}: {problem}") from None
 
 
 def judged(predictions: Predictions, checks: Sequence[Checked]) -> Iterator[Judged]:
@@ -115,6 +117,8 @@ def judged(predictions: Predictions, checks: Sequence[Checked]) -> Iterator[Judg
         is_mixed = 0 < share < limits.unmixed_share
         if label == UNDETERMINED or not words:
             verdict = UNDETERMINED
+        elif variety not in predictions.choices:
+            raise InputError(f"--labels must include {variety}, which a row is expected to be in")
         elif words <= limits.short_row and variety in candidates and not strays and not is_mixed:
             verdict = IN_VARIETY
         elif label not in VARIETIES:
@@ -126,8 +130,8 @@ def judged(predictions: Predictions, checks: Sequence[Checked]) -> Iterator[Judg
         yield Judged(verdict, label, words, len(strays))
 
 
-def wilson_interval(hits: int, total: int) -> list[float]:
+def wilson_interval(hits: float, total: float) -> list[float]:
     """Unlike the usual interval, it stays honest near 100%."""
     centre = (hits + _Z**2 / 2) / (total + _Z**2)
-    spread = _Z * math.sqrt(hits * (total - hits) / max(total, 1) + _Z**2 / 4) / (total + _Z**2)
+    spread = _Z * math.sqrt(hits * (total - hits) / (total or 1) + _Z**2 / 4) / (total + _Z**2)
     return [max(0.0, centre - spread), min(1.0, centre + spread)]

@@ -56,9 +56,11 @@ def label(args: Namespace, remarks: Remarks) -> list[str]:
     destination = partial(write_table, table, path, output_suffix(args, table), options)
     with progress_bar("rows", is_wanted=not args.quiet and not prints_to_terminal) as bar:
         pipeline.run(units, [*watchers, bar], destination, remarks)
+    reports = {name: reports[name] for name in reports if (name, 0) not in remarks.problems}
     if args.report:
         figures = {as_utf8(name): report.as_dict() for name, report in reports.items()}
-        write_json(args.report, {"model": options.model(0).version, "files": figures})
+        model, unread = options.model(0).version, list(map(as_utf8, remarks.problems.values()))
+        write_json(args.report, {"model": model, "files": figures, "unread": unread})
     start = [f"The table starts at row {table.header_row}."] if table.header_row > 1 else []
     if options.checks:
         return [*start, *starmap(summary, reports.items())]

@@ -64,7 +64,10 @@ class VarietyReportMetric(evaluate.Metric):
 
     def _info(self) -> evaluate.MetricInfo:
         description = "The share of texts that are in the expected variety of Romansh."
-        return evaluate.MetricInfo(description=description, citation="", features=_STRINGS)
+        inputs = "predictions: the texts. references: for each, the variety that it should be in."
+        return evaluate.MetricInfo(
+            description=description, citation="", features=_STRINGS, inputs_description=inputs
+        )
 
     def _compute(
         self, predictions: list[str], references: list[str], model: Identifier | None = None
