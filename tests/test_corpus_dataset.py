@@ -153,6 +153,30 @@ def test_wikiextractors_articles_have_their_address_though_read_in_pieces(sort):
         )
 
 
+@pytest.mark.parametrize("mark", ['id="1" revid="7" url="{}" title="A"', 'url="{}" id="1"'])
+def test_an_articles_address_is_found_among_its_other_attributes(sort, mark):
+    Path("in").mkdir()
+    url = "https://example.org/a"
+    Path("in/wiki_00").write_text(f"<doc {mark.format(url)}>\n{NOTICE}\n</doc>\n", "utf-8")
+    sort()
+    assert [(row["url"], row["paragraph"], row["text"]) for row in rows()] == [(url, 1, NOTICE)]
+
+
+def test_text_on_the_line_of_a_mark_is_not_lost(sort):
+    save(Path("in/a.txt"), [f'<doc id="1">{NOTICE}</doc>'])
+    sort()
+    assert NOTICE in rows()[0]["text"]
+
+
+def test_a_title_and_a_first_row_name_their_line_too(sort):
+    Path("in").mkdir()
+    lines = [f"{PUTER};;", f"1;{GERMAN};{NOTICE}", f"2;{GERMAN};{SURSILVAN}"]
+    Path("in/a.csv").write_text("\n".join(lines), "utf-8")
+    sort()
+    sources = {row["text"]: row["source"] for row in rows()}
+    assert sources == {PUTER: "in/a.csv:1", NOTICE: "in/a.csv:2", SURSILVAN: "in/a.csv:3"}
+
+
 def test_a_crawls_rows_keep_their_url(sort):
     Path("in").mkdir()
     records = [{"url": "https://example.org/a", "text": f"{GERMAN}\n{LETTER}"}, {"text": NOTICE}]
@@ -172,6 +196,8 @@ def test_a_crawls_rows_keep_their_url(sort):
         "il cudisch (The story of the little dog. A novel)",
         "ils cudischs da Dr. William Smith, J. K. Thompson and the other friends of the family",
         "la 3. Auflage von der Geschichte des kleinen Hundes",
+        "ils cudischs, e.a. Die Geschichte von dem kleinen Hund und der Katze,",
+        "il cudisch ... the story of the little dog and his friends ...",
     ],
 )
 def test_a_sentence_stays_whole_around_a_title_or_names(sort, model, foreign):
@@ -191,6 +217,7 @@ def test_a_sentence_stays_whole_around_a_title_or_names(sort, model, foreign):
         (f"{NOTICE} {GERMAN}".lower(), NOTICE.lower()),
         (f"{NOTICE[:-1]} | {GERMAN[:-1]}", f"{NOTICE[:-1]} |"),
         (f"«{GERMAN}» {NOTICE}", NOTICE),
+        (f"Ich komme am Montag um 10. {NOTICE}", NOTICE),
     ],
 )
 def test_a_foreign_sentence_is_still_cut_out(sort, text, kept):

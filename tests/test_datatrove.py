@@ -133,6 +133,9 @@ def test_the_writer_refuses_what_it_cannot_do(tmp_path):
         CorpusWriter(tmp_path).run([], world_size=2)
     with pytest.raises(InputError, match="is no passage"):
         CorpusWriter(tmp_path).run([Document(PUTER, "id")])
+    without_score = {"variety": "rm-puter", "source": "a"}
+    with pytest.raises(InputError, match="is no passage"):
+        CorpusWriter(tmp_path).run([Document(PUTER, "id", metadata=without_score)])
 
 
 @pytest.mark.parametrize("folder", ["memory://corpus", get_datafolder("memory://corpus")])

@@ -339,6 +339,16 @@ def test_a_file_that_was_cut_short_keeps_the_corpus_and_one_that_was_always_brok
         sort()
 
 
+def test_a_text_file_with_a_newly_damaged_line_keeps_the_corpus(sort):
+    path = save(Path("in/a.txt"), [NOTICE, LETTER])
+    sort()
+    before = contents("corpus")
+    path.write_bytes(f"{NOTICE}\n\n".encode() + LETTER.encode("cp1252"))
+    with pytest.raises(SystemExit, match=r"a\.txt gave it passages"):
+        sort()
+    assert contents("corpus") == before
+
+
 def test_a_run_that_keeps_nothing_empties_no_corpus(sort):
     save(Path("in/a.txt"), [NOTICE])
     sort()

@@ -132,7 +132,7 @@ class CorpusWriter(PipelineStep):
                 }
                 fate = DOUBTFUL if doc.metadata.get("doubtful") is True else KEPT
                 labels = CLASSES if fate == DOUBTFUL else (*VARIETIES, OPEN)
-                if known.get("variety") not in labels or "source" not in known:
+                if known.get("variety") not in labels or {"source", "confidence"} - set(known):
                     raise InputError(f"{doc.id} is no passage: put a PassageSplitter before this")
                 url = str(doc.metadata.get("url") or "")
                 corpus.add(Passage(doc.text, **known, url=url, fate=fate))

@@ -6,6 +6,7 @@ import json
 import os
 import re
 import sqlite3
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Self
@@ -117,14 +118,14 @@ class Corpus:
         query = "SELECT line FROM passages WHERE file = ? ORDER BY rowid"
         return (line for (line,) in self._database.execute(query, [file]))
 
-    def _lost_sources(self, unread: Collection[str], old: list[str], new: list[str]) -> set[str]:
-        """Files and folders are matched by their own names, as paths can be spelt in many ways."""
+    def _lost_sources(self, unread: Collection[str], old: list[str], new: list[str]) -> list[str]:
+        """Those that give fewer passages now. Paths can be spelt in many ways, so names count."""
         names = {_BETWEEN_NAMES.split(as_utf8(name))[-1] for name in unread}
-        lost: set[str] = set()
+        lost: Counter[str] = Counter()
         for file in old:
             with (self.folder.path / file).open("rb") as earlier:
                 sources = (json.loads(line)["source"] for line in earlier)
                 lost.update(one for one in sources if names.intersection(_BETWEEN_NAMES.split(one)))
         for file in new if lost else []:
-            lost.difference_update(json.loads(line)["source"] for line in self._lines(file))
-        return lost
+            lost.subtract(json.loads(line)["source"] for line in self._lines(file))
+        return [source for source, count in lost.items() if count > 0]

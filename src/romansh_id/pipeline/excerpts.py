@@ -21,7 +21,9 @@ from romansh_id.pipeline.rows import documents_of
 
 _STRETCH = 200_000  # characters
 _CRAWLS = (".jsonl", ".parquet")  # each row is a document, and the columns' names are no text
-_ARTICLE_MARK = re.compile(r'^(?:<doc id=(?:\S+ url="([^"\n]*)")?.*>|</doc>) *$', re.MULTILINE)
+_ARTICLE_MARK = re.compile(
+    r'^(?:<doc (?:[^<\n]*?\burl="([^"\n]*)")?[^<\n]*>|</doc>) *$', re.MULTILINE
+)
 
 
 class Excerpt(NamedTuple):
@@ -94,7 +96,11 @@ def _cells(table: Table, name: str, context: bool | str) -> Iterator[list[Excerp
     else:
         columns = list(range(len(table.columns)))
         above += [table.columns] if table.header_row and not is_crawl else []
-    yield [Excerpt(name, table.name, text) for text in _texts_in(above)]
+    yield [
+        Excerpt(f"{name}:{line}", table.name, text)
+        for line, row in enumerate(above, table.header_row - len(table.titles))
+        for text in _texts_in(row)
+    ]
     for rows in table.batches():
         sources = [f"{name}:{line}" for line in rows.lines]
         documents = sources if is_crawl and not context else documents_of(table, rows, context)

@@ -22,8 +22,9 @@ KEPT, DOUBTFUL, LEFT_OUT = "kept", "doubtful", "left out"
 _ROMANSH = frozenset(VARIETIES)
 _SENTENCE_END = re.compile(
     r"""(?<!\S) [«„“"(] [^«»„“”"()]{0,200} (?<![.!?…]) (?=[.!?…]*[»“”")])  # a title, or an aside
-    | \b (?: [A-Z] | \d\d? | (?i:dr|prof|st|sgr|sar|dna|nr|ca|cf|ex|resp) ) \.  # these end none
-    | (?P<end> \.\s+ | [.!?…] [»›”’“"')\]]* \s+ (?![a-zà-ÿ]) | \s[|•·]\s+ )""",
+    | \b (?: [A-Z] | [a-z]\.[a-z] | (?i:dr|prof|st|sgr|sar|dna|nr|ca|cf|ex|resp) ) \.  # no end
+    | (?P<number> \b \d\d? \.\s+ )  # an ordinal, unless Romansh starts after it with a capital
+    | (?P<end> (?<!\.) \.\s+ | [.!?…] [»›”’“"')\]]* \s+ (?![a-zà-ÿ]) | \s[|•·]\s+ )""",
     re.VERBOSE,
 )
 
@@ -81,7 +82,9 @@ def _cuts(paragraph: str, spans: list[Span]) -> list[int]:
     """Where the label changes between two sentences, and around a sentence in which it changes."""
     cuts = {0, len(paragraph)}
     if len(spans) > 1:
-        ends = [found.end() for found in _SENTENCE_END.finditer(paragraph) if found["end"]]
+        romansh = {s.start for s in spans if s.label in _ROMANSH and paragraph[s.start].isupper()}
+        stops = _SENTENCE_END.finditer(paragraph)
+        ends = [s.end() for s in stops if s["end"] or (s["number"] and s.end() in romansh)]
         ends = [0, *ends, len(paragraph)]
         for span in spans[1:]:
             cuts |= {ends[bisect_right(ends, span.start) - 1], ends[bisect_left(ends, span.start)]}
