@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 import pytest
-from helpers import COMMAND, GERMAN, PUTER, SURSILVAN, objects, run
+from helpers import COMMAND, GERMAN, PUTER, SURSILVAN, objects, run, script
 from saving import SAVERS, save
 
 from romansh_id.errors import reported
@@ -137,9 +137,20 @@ def test_a_folder_that_cannot_be_entered_costs_no_other(command, capsys, monkeyp
     assert "in/shut/b.txt cannot be read: Permission denied" in printed.err
 
 
-def test_workers_end_quietly_where_there_is_no_pgrep(tmp_path):
-    options = {"input": PUTER, "env": {"PATH": str(tmp_path)}}
-    assert run(COMMAND, "--sort-into", tmp_path / "corpus", "--quiet", **options).stderr == ""
+def test_workers_end_quietly(tmp_path):
+    assert run(COMMAND, "--sort-into", tmp_path / "corpus", "--quiet", input=PUTER).stderr == ""
+
+
+def test_workers_that_are_spawned_as_on_macos_and_windows(tmp_path):
+    program = (
+        "from romansh_id.cli import main; from romansh_id.pipeline import files, rows, workers;"
+        "workers._START_METHOD = 'spawn'; files.PARALLEL_FROM = rows.PARALLEL_FROM = 0; main()"
+    )
+    (tmp_path / "a.txt").write_text(PUTER, "utf-8")
+    command = "-c", program, "-i", "a.txt"
+    assert "\tin_variety\t" in script(tmp_path, *command, "--expect", "puter").stdout
+    script(tmp_path, *command, "--sort-into", "corpus")
+    assert PUTER in (tmp_path / "corpus" / "rm-puter.jsonl").read_text("utf-8")
 
 
 def test_windows_calls_a_closed_pipe_an_invalid_argument(monkeypatch):
