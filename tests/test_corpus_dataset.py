@@ -198,6 +198,10 @@ def test_a_crawls_rows_keep_their_url(sort):
         "la 3. Auflage von der Geschichte des kleinen Hundes",
         "ils cudischs, e.a. Die Geschichte von dem kleinen Hund und der Katze,",
         "il cudisch ... the story of the little dog and his friends ...",
+        "ils cudischs, sco p. ex. Die Geschichte von dem kleinen Hund und der Katze,",
+        "ella bibl. communala Die Geschichte von dem kleinen Hund und der Katze etc.",
+        "la pag. 12 da Die Geschichte von dem kleinen Hund und der Katze",
+        "il cudisch da Peter v. Planta, Die Geschichte von dem kleinen Hund und der Katze,",
     ],
 )
 def test_a_sentence_stays_whole_around_a_title_or_names(sort, model, foreign):
@@ -218,6 +222,8 @@ def test_a_sentence_stays_whole_around_a_title_or_names(sort, model, foreign):
         (f"{NOTICE[:-1]} | {GERMAN[:-1]}", f"{NOTICE[:-1]} |"),
         (f"«{GERMAN}» {NOTICE}", NOTICE),
         (f"Ich komme am Montag um 10. {NOTICE}", NOTICE),
+        (f"I really think that you don't. {NOTICE}", NOTICE),
+        (f"1. {NOTICE} 2. {GERMAN}", f"1. {NOTICE}"),
     ],
 )
 def test_a_foreign_sentence_is_still_cut_out(sort, text, kept):

@@ -22,9 +22,11 @@ KEPT, DOUBTFUL, LEFT_OUT = "kept", "doubtful", "left out"
 _ROMANSH = frozenset(VARIETIES)
 _SENTENCE_END = re.compile(
     r"""(?<!\S) [«„“"(] [^«»„“”"()]{0,200} (?<![.!?…]) (?=[.!?…]*[»“”")])  # a title, or an aside
-    | \b (?: [A-Z] | [a-z]\.[a-z] | (?i:dr|prof|st|sgr|sar|dna|nr|ca|cf|ex|resp) ) \.  # no end
-    | (?P<number> \b \d\d? \.\s+ )  # an ordinal, unless Romansh starts after it with a capital
-    | (?P<end> (?<!\.) \.\s+ | [.!?…] [»›”’“"')\]]* \s+ (?![a-zà-ÿ]) | \s[|•·]\s+ )""",
+    | \b (?: (?<!['’]) [A-Za-z] | (?i:dr|prof|st|sgr|sar|dna|nr|ca|cf|ex|resp) ) \.  # no end
+    | \b \w{1,4} \. (?=\s+\d+[^\d.])  # nor is this, as in "pag. 12"
+    | (?P<ordinal> \b \d\d? \.\s+ )
+    | (?P<end> [.!?…] [»›”’“"')\]]* \s+ (?![a-zà-ÿ]) | \s[|•·]\s+ )
+    | (?P<before_small_letter> (?<!\.) \.\s+ )""",
     re.VERBOSE,
 )
 
@@ -82,13 +84,22 @@ def _cuts(paragraph: str, spans: list[Span]) -> list[int]:
     """Where the label changes between two sentences, and around a sentence in which it changes."""
     cuts = {0, len(paragraph)}
     if len(spans) > 1:
-        romansh = {s.start for s in spans if s.label in _ROMANSH and paragraph[s.start].isupper()}
-        stops = _SENTENCE_END.finditer(paragraph)
-        ends = [s.end() for s in stops if s["end"] or (s["number"] and s.end() in romansh)]
-        ends = [0, *ends, len(paragraph)]
+        ends = [0, *_sentence_ends(paragraph, spans), len(paragraph)]
         for span in spans[1:]:
             cuts |= {ends[bisect_right(ends, span.start) - 1], ends[bisect_left(ends, span.start)]}
     return sorted(cuts)
+
+
+def _sentence_ends(paragraph: str, spans: list[Span]) -> Iterator[int]:
+    """In doubt there is none, since a wrong end leaves a stump in the corpus."""
+    romansh = {s.start for s in spans if s.label in _ROMANSH and paragraph[s.start].isupper()}
+    for stop in _SENTENCE_END.finditer(paragraph):
+        if (
+            stop["end"]
+            or (stop["ordinal"] and stop.end() in romansh)
+            or (stop["before_small_letter"] and paragraph[0].islower())
+        ):
+            yield stop.end()
 
 
 def _verdicts(found: Predictions, keep: Keep) -> Iterator[tuple[str, str, float]]:
