@@ -71,6 +71,11 @@ def test_a_web_page_is_its_visible_text(read):
     ]
 
 
+def test_a_request_for_javascript_is_no_text_in_the_head_either(read):
+    page = f"<html><head><noscript>Activai JavaScript</noscript></head><p>{PUTER}"
+    assert read("a.html", page) == [PUTER]
+
+
 def test_unclosed_tags_lose_no_text(read):
     assert read("a.htm", f"<font><div>{PUTER}" * 400) == [PUTER] * 400
     assert read("a.xhtml", f'<html><title/><script src="a.js"/><p>{PUTER}</p></html>') == [PUTER]

@@ -54,7 +54,7 @@ def paragraphs_of_html(markup: str) -> list[str]:
 def visible_text(markup: str) -> str:
     """With a LINE_BREAK for each <br>, and an empty paragraph between two blocks."""
     markup = _CHARACTER_DATA.sub(lambda section: escape(section[1]), _SELF_CLOSED.sub("", markup))
-    page = LexborHTMLParser(_BLOCK_TAG.sub(f"{_BLOCK_END}<embed", markup))
+    page = LexborHTMLParser(_BLOCK_TAG.sub(f"{_BLOCK_END}<embed", markup), scripting=True)
     for node in reversed(page.css(_NO_TEXT)):  # inner ones first
         node.decompose()
     for node in page.css(_OTHER_BLOCKS):
