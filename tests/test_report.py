@@ -153,6 +153,7 @@ def test_expect_judges_each_row_and_reports_on_each_file(tmp_path, monkeypatch, 
     ]
     assert json.loads(Path("report.json").read_bytes()) == {
         "model": model.version,
+        "expected": "rm-puter",
         "files": {name: variety_report(texts, "puter").as_dict() for name, texts in files.items()},
         "unread": [],
     }

@@ -59,8 +59,9 @@ def label(args: Namespace, remarks: Remarks) -> list[str]:
     reports = {name: reports[name] for name in reports if (name, 0) not in remarks.problems}
     if args.report:
         figures = {as_utf8(name): report.as_dict() for name, report in reports.items()}
-        model, unread = options.model(0).version, list(map(as_utf8, remarks.problems.values()))
-        write_json(args.report, {"model": model, "files": figures, "unread": unread})
+        about = {"model": options.model(0).version, "expected": args.expect}
+        unread = list(map(as_utf8, remarks.problems.values()))
+        write_json(args.report, about | {"files": figures, "unread": unread})
     start = [f"The table starts at row {table.header_row}."] if table.header_row > 1 else []
     if options.checks:
         return [*start, *starmap(summary, reports.items())]
