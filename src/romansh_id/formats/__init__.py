@@ -10,7 +10,7 @@ from romansh_id.formats.delimited import Delimited
 from romansh_id.formats.documents import Paragraphs
 from romansh_id.formats.documents.prose import PAGE_START
 from romansh_id.formats.input_file import InputFile
-from romansh_id.formats.json_lines import JsonLines, starts_with_object
+from romansh_id.formats.json_lines import JsonLines
 from romansh_id.formats.plain import Lines
 from romansh_id.formats.table import Batches, Output, Table
 
@@ -36,6 +36,7 @@ _WRITERS = {  # each of these modules has a `write`
 }
 # What follows the last dot names no format in "train.rm", "Brev 12.3.2020" or "Nr. 4 da mars".
 _NO_FORMAT = re.compile(r"|\.(?:(?:rm|roh|de|en|fr|it)(?:[-_]\w+)?|\d+|.* .*)")
+_JSON_OBJECT = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"[^"\n]*"\s*:')
 _OFFICE_MEMBER = re.compile(rb"word/document\d*\.xml|application/vnd\.oasis\.opendocument\.text")
 
 
@@ -63,7 +64,7 @@ def open_tables(file: InputFile, streamed: bool = False) -> list[Table]:
     if reading.in_folder and not _is_named_as_text(file):
         raise InputError(f"{file.name} is unsupported. If it is text, name it as an input")
     has_columns = (reading.columns or reading.header_row) and not reading.in_folder
-    if (has_columns or suffix not in PLAIN) and starts_with_object(file):
+    if (has_columns or suffix not in PLAIN) and _JSON_OBJECT.match(file.start):
         return [JsonLines(file, streamed)]
     return [Delimited(file) if has_columns else Lines(file)]
 

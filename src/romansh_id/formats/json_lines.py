@@ -1,7 +1,6 @@
 """JSON Lines: one object a line. Objects need not all have the same keys."""
 
 import json
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,12 +13,6 @@ from romansh_id.formats.cells import as_fields, as_string, distinct, same_name
 from romansh_id.formats.decoding import numbered_lines
 from romansh_id.formats.input_file import InputFile
 from romansh_id.formats.table import Batches, Column, Output, Rows, Table
-
-_OPENS_OBJECT = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"[^"\n]*"\s*:')
-
-
-def starts_with_object(file: InputFile) -> bool:
-    return bool(_OPENS_OBJECT.match(file.start))
 
 
 @dataclass
