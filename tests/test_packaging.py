@@ -24,22 +24,11 @@ def required_on(platform):
 
 @pytest.mark.parametrize(
     ("name", "has_wheels"),
-    [
-        ("fasttext-numpy2", {"Linux"}),
-        ("heliport", {"Linux", "Apple Silicon"}),
-        ("pycld2", {"Linux", "Apple Silicon", "Windows"}),
-    ],
+    [("numba", set(PLATFORMS) - {"Intel Mac"}), ("heliport", {"Linux", "Apple Silicon"})],
 )
-def test_a_rival_is_installed_only_where_it_needs_no_compiler(name, has_wheels):
+def test_a_library_that_is_hard_to_compile_is_asked_for_only_where_it_has_wheels(name, has_wheels):
     asked_for = {p for p in PLATFORMS if name in [r.name for r in required_on(p)]}
     assert asked_for == has_wheels
-
-
-@pytest.mark.parametrize("platform", PLATFORMS)
-def test_only_intel_macs_are_held_at_the_last_numba_with_wheels_for_them(platform):
-    limits = [r.specifier for r in required_on(platform) if r.name == "numba"]
-    assert all("0.62.1" in limit for limit in limits)
-    assert all("0.63.0" in limit for limit in limits) == (platform != "Intel Mac")
 
 
 def test_the_notice_gives_every_source_with_all_its_licences():
