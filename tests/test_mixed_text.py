@@ -64,6 +64,12 @@ def test_a_leading_number_goes_with_its_sentence(model, joiner):
     assert text[model.segment(text)[1].start :] == f"2. {GERMAN}"
 
 
+@pytest.mark.parametrize("date", ["12. 3. 2024.", "12. 03. 2024.", "1. 8. 1291:"])
+def test_a_span_does_not_end_inside_a_date(model, date):
+    text = f"La radunonza communala ei stada ils {date} «{GERMAN}»"
+    assert text[model.segment(text)[1].start :] == f"«{GERMAN}»"
+
+
 def test_many_texts_are_segmented_like_one(model):
     texts = [f"{SURSILVAN} {GERMAN}", "", None, "12", GERMAN]
     assert model.segment_many(texts) == [model.segment(text) for text in texts]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from romansh_id.engine.scoring import Scored
 from romansh_id.labels import CLASSES, UNDETERMINED
 
+_NOT_IN_A_DATE = r"(?!(?<=\d)(?<!\d{3})\.\s*\d)"  # as the first two stops of "12. 3. 2024." are
 # Where a span may end, the most telling first. What follows goes with the next span: an opening
 # mark, a leading number.
 _ENDS = (
@@ -15,7 +16,7 @@ _ENDS = (
     re.compile(r"(?=<[A-Za-z])"),  # before an opening tag
     re.compile(r"</\w+>\s*"),
     # A stop, and any marks that close with it. French sets them off with a space.
-    re.compile(r"[.!?…:;,][^\w\s]{0,8}(?:\s[»›](?!\w))?\s+"),
+    re.compile(_NOT_IN_A_DATE + r"[.!?…:;,][^\w\s]{0,8}(?:\s[»›](?!\w))?\s+"),
     re.compile(r"[»›”’\"')\]]\s+"),
     re.compile(r"\s+"),
     re.compile(r"(?=[(\[«‹„‚“‘\"'])"),
