@@ -123,6 +123,13 @@ def test_headline_bars_and_marks_agree_and_every_variety_is_named(page, model, t
         assert set(marked) & set(VARIETIES) <= named <= set(marked)
 
 
+def test_no_part_begins_inside_a_date(page):
+    before = "La radunonza communala ha giu liug ils 12. 3. 2024."
+    quotation = "«Wir haben lange darüber gesprochen und sind zufrieden.»"
+    ask(page, f"{before} {quotation}")
+    expect(page.locator(".part")).to_have_text([before, quotation])
+
+
 def test_a_quotation_makes_no_long_text_mixed_and_can_be_jumped_to(page):
     long = f"{IN_SURSILVAN}\n" * 100
     assert ask(page, f"{long}{GERMAN}\n{long}{GERMAN}") == "Sursilvan, in places German"
