@@ -450,8 +450,10 @@ def test_the_tables_explain_themselves(page):
     explained = page.locator("#systems dt").all_inner_texts()
     assert {row.removesuffix(", strict") for row in rows} == set(explained)
     board = page.locator("#board")
-    expect(board).to_contain_text(re.compile('(?s)news \\(test-a\\).*"5 words" is'))
-    expect(board).to_contain_text(re.compile("(?s)Romansh or not.*false hits[^.]*lower is better"))
+    expect(board).to_contain_text(re.compile('news \\(test-a\\).*"5 words" is', re.S))
+    expect(board).to_contain_text(
+        re.compile("Romansh or not.*false hits[^.]*lower is better", re.S)
+    )
 
 
 def test_the_matrix_has_axes_and_shades_and_follows_its_menus(page):
@@ -459,7 +461,7 @@ def test_the_matrix_has_axes_and_shades_and_follows_its_menus(page):
     page.get_by_role("combobox", name="System").select_option("majority")
     matrix = page.locator(".matrix:visible")
     expect(matrix).to_have_attribute("data-system", "majority")
-    expect(matrix).to_contain_text(re.compile("(?s)The system's answer.*True variety"))
+    expect(matrix).to_contain_text(re.compile("The system's answer.*True variety", re.S))
     cells = matrix.locator("tbody tr").first.locator("td").all()
     assert len({cell.evaluate("td => getComputedStyle(td).backgroundColor") for cell in cells}) == 2
     assert page.evaluate(LOWEST_CONTRAST) >= 4.5

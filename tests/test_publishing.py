@@ -59,6 +59,9 @@ def logged_in(repositories, home, token=TOKEN, **options):
         patch.setattr(constants, "HF_HUB_CACHE", str(home / "hub"))
         patch.setattr(constants, "HF_HUB_OFFLINE", False)
         patch.setattr(constants, "HF_HUB_DISABLE_XET", True)
+        # The user's own timeout may be more than a socket takes.
+        patch.setattr(constants, "HF_HUB_ETAG_TIMEOUT", constants.DEFAULT_ETAG_TIMEOUT)
+        patch.setenv("HF_HUB_ETAG_TIMEOUT", str(constants.DEFAULT_ETAG_TIMEOUT))
         patch.setenv("HF_TOKEN", token)
         patch.setattr(page, "pyodide_files", dict)  # these two would download
         patch.setattr(page, "wheel_files", dict)
