@@ -10,6 +10,8 @@ MASK = "$NE$"
 MOST_LETTERS = 3  # that one character folds to
 
 _UNDERDOT = "\u0323"
+# These accents mark stress or length, which each orthography does in its own way.
+STRESS_MARKS = str.maketrans("àáâèéêìíîòóôùúû", "aaaeeeiiiooouuu")
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue"})
 
 

@@ -109,6 +109,7 @@ class Scorer:
                 families,
                 weights.groups,
                 weights.letter_damping,
+                weights.unstressed_weight,
                 weights.into_hidden,
                 weights.into_scores,
             ),

@@ -23,10 +23,12 @@ from romansh_id.engine.features import (
 from romansh_id.engine.lookup import Index, find, fingerprint
 from romansh_id.engine.murmur import append_utf8, murmur
 from romansh_id.engine.splitting import IN_OTHER_SCRIPT, Words
+from romansh_id.text import STRESS_MARKS
 
 _LONGEST_WORD = 120  # letters; any more are not looked at
 _WHOLE, _START, _END = int(Kind.WHOLE), int(Kind.START), int(Kind.END)
 _APOSTROPHE = ord("'")
+_UNSTRESSED = np.array([STRESS_MARKS.get(code, code) for code in range(0x100)])
 _LOWEST_SCORE = -30_000  # within 16 bits
 _OTHER_SCRIPT_VOTE = round(0.4 / UNIT)  # for `other`, per letter
 
@@ -38,6 +40,7 @@ class Tables(NamedTuple):
     families: Array
     groups: Array
     letter_damping: float
+    unstressed_weight: float
     into_hidden: Array
     into_scores: Array
 
@@ -55,7 +58,7 @@ def score_unknown_words(
     """Complete the rows whose number is 0."""
     starts, ends, keys, sizes = words.starts, words.ends, words.keys, words.sizes
     store, shelves = index
-    stored_rows, families, groups, damping, into_hidden, into_scores = tables
+    stored_rows, families, groups, damping, unstressed_weight, into_hidden, into_scores = tables
     letters = np.empty(_LONGEST_WORD, np.int64)
     utf8 = np.zeros(4 * _LONGEST_WORD + 4, np.uint8)
     bounds = np.zeros(_LONGEST_WORD + 1, np.int64)  # letter i is utf8[bounds[i]:bounds[i + 1]]
@@ -77,12 +80,18 @@ def score_unknown_words(
             for column in range(WIDTH):
                 total[column] = 0
             if not number:
+                unstressed = 0
+                if unstressed_weight and _remove_stress_marks(letters, length):
+                    unstressed = find(store, shelves, _key_of(letters, length))
                 _add_letter_groups(letters, length, families, groups, utf8, bounds, total)
                 _keep_below_best(total)
                 for column in range(CLASS_COUNT):
                     total[column] = damped(total[column], length, damping)
                 _describe_letters(total, length, features)
                 _add_network(features, into_hidden, hidden, into_scores, total)
+                if unstressed:
+                    for column in range(CLASS_COUNT):
+                        total[column] += int(unstressed_weight * stored_rows[unstressed, column])
             for column in range(CLASS_COUNT):
                 total[column] += stored_rows[number, column]
             _keep_below_best(total)
@@ -122,6 +131,16 @@ def _spell(
                 length -= 2 - kept
                 shortened = True
     return length, shortened
+
+
+@inlined
+def _remove_stress_marks(letters: Array, length: int) -> bool:
+    """Return whether there were any."""
+    removed = False
+    for at in range(length):
+        if letters[at] < len(_UNSTRESSED) and _UNSTRESSED[letters[at]] != letters[at]:
+            letters[at], removed = _UNSTRESSED[letters[at]], True
+    return removed
 
 
 @inlined

@@ -21,6 +21,7 @@ from romansh_id.engine.features import (
 from romansh_id.engine.unknown import damped
 from romansh_id.kit.training.counts import Counts
 from romansh_id.kit.training.recipe import Recipe
+from romansh_id.text import STRESS_MARKS
 
 _STEP = 4  # units
 FAMILIES = (
@@ -46,7 +47,7 @@ class LetterEvidence(NamedTuple):
 
 def letter_groups(spellings: list[str]) -> sparse.csr_array:
     """A row per word, and a column for each bucket of each family."""
-    letters = [spelling.removesuffix("'") for spelling in spellings]
+    letters = [spelling.removesuffix("'").translate(STRESS_MARKS) for spelling in spellings]
     blocks = []
     for family in FAMILIES:
         group = f"(.{{{family.size}}})"

@@ -37,6 +37,7 @@ class Recipe:
     unseen_group_rate: float = 1e-5  # added in `other`: a group that no language has speaks for it
     letter_weight: float = 0.12  # of their log-odds
     letter_damping: float = 10.0  # see `engine/unknown.py`
+    unstressed_weight: float = 0.5  # of its known spelling without stress marks, if it has one
 
     # The examples expect few single words to be Romansh, but some people ask about nothing else.
     # These keep the confidence on very short texts low enough for them too.

@@ -77,6 +77,7 @@ class Store:
             families=letters.FAMILIES,
             groups=group_table,
             letter_damping=recipe.letter_damping,
+            unstressed_weight=recipe.unstressed_weight,
             into_hidden=np.vstack(
                 [scales[:, None] * network.into_hidden[: len(scales)], network.hidden_bias]
             ),
