@@ -120,6 +120,12 @@ def test_letters_speak_for_words_that_are_unknown():
     assert identify("DieKinder sindgestern nachHause gekommen.").label == "de"
 
 
+def test_stress_marks_do_not_hide_a_known_word(model):
+    assert identify("Ìls àffons mòndan bùca a scóla òz.").label == "rm-sursilv"
+    assert identify("Dìe Kìnder gèhen hèute nìcht zùr Schùle.").label == "de"
+    assert not model.check("Ils affons van a chàsa oz.", "rm-sursilv")  # no dictionary has it
+
+
 @pytest.mark.parametrize(
     "text", ["Das Konzert ist in der Chesa da cumün.", "Die Chasa da scoula wird saniert"]
 )

@@ -1,15 +1,19 @@
 """The steps of training, on a corpus small enough to work out by hand. All of it is invented."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from romansh_id import Identifier
-from romansh_id.kit.training import channels, svm
+from romansh_id.engine.features import UNIT
+from romansh_id.kit.training import channels, letters, svm
 from romansh_id.kit.training.counts import WordCounter
 from romansh_id.kit.training.facts import Knowledge, misfiled_shares
 from romansh_id.kit.training.recipe import Recipe
 from romansh_id.kit.training.released import Trainer
+from romansh_id.kit.training.sklearn_export import _package_scores
 from romansh_id.kit.training.vocabulary import Vocabulary
 from romansh_id.kit.workflows.training import released_inputs
 from romansh_id.labels import VARIETIES
@@ -103,6 +107,17 @@ def test_the_svm_weighs_the_telling_channel_and_finds_the_temperature():
     weights = svm.fit_weights({"telling": scores, "noise": noise}, targets, c=1)
     assert weights["telling"] > 10 * abs(weights["noise"])
     assert svm.fit_temperature(scores, targets).base == pytest.approx(0.5, abs=0.05)
+
+
+def test_training_reads_letters_as_the_engine_does(trainer):
+    weights = trainer.fit(Recipe()).weights
+    without_network = replace(weights, into_scores=weights.into_scores * 0, rows=weights.rows * 0)
+    words = ["zg", "brümbalò", "schàntschuléra", "qwxzkj", "plüvgiadaintamaing", "ščuľ"]
+    lengths = np.array([[len(word)] for word in words], np.float32)
+    read = letters.read(letters.letter_groups(words), lengths, weights.groups, Recipe())
+    for word, expected in zip(words, read.scores, strict=True):
+        scores = _package_scores(without_network, [word])[0]
+        assert scores == pytest.approx(expected, abs=2 * UNIT)
 
 
 def test_a_trained_model_is_confident_about_its_own_sentences(trainer, sample):

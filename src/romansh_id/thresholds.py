@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Thresholds(NamedTuple):
-    sure: float = 0.95  # the probability from which Romansh is beyond doubt
+    sure: float = 0.93  # the probability from which Romansh is beyond doubt
 
     language_odds: float = 0.15  # a language is a candidate while this probable beside the best
     variety_odds: float = 0.2  # and if Romansh is, so is a variety beside the best variety

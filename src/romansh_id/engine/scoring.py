@@ -109,7 +109,7 @@ class Scorer:
                 families,
                 weights.groups,
                 weights.letter_damping,
-                weights.unstressed_weight,
+                weights.ignores_stress,
                 weights.into_hidden,
                 weights.into_scores,
             ),

@@ -40,7 +40,7 @@ class Tables(NamedTuple):
     families: Array
     groups: Array
     letter_damping: float
-    unstressed_weight: float
+    ignores_stress: bool
     into_hidden: Array
     into_scores: Array
 
@@ -58,7 +58,7 @@ def score_unknown_words(
     """Complete the rows whose number is 0."""
     starts, ends, keys, sizes = words.starts, words.ends, words.keys, words.sizes
     store, shelves = index
-    stored_rows, families, groups, damping, unstressed_weight, into_hidden, into_scores = tables
+    stored_rows, families, groups, damping, ignores_stress, into_hidden, into_scores = tables
     letters = np.empty(_LONGEST_WORD, np.int64)
     utf8 = np.zeros(4 * _LONGEST_WORD + 4, np.uint8)
     bounds = np.zeros(_LONGEST_WORD + 1, np.int64)  # letter i is utf8[bounds[i]:bounds[i + 1]]
@@ -81,7 +81,7 @@ def score_unknown_words(
                 total[column] = 0
             if not number:
                 unstressed = 0
-                if unstressed_weight and _remove_stress_marks(letters, length):
+                if ignores_stress and _remove_stress_marks(letters, length):
                     unstressed = find(store, shelves, _key_of(letters, length))
                 _add_letter_groups(letters, length, families, groups, utf8, bounds, total)
                 _keep_below_best(total)
@@ -89,9 +89,9 @@ def score_unknown_words(
                     total[column] = damped(total[column], length, damping)
                 _describe_letters(total, length, features)
                 _add_network(features, into_hidden, hidden, into_scores, total)
-                if unstressed:
+                if unstressed:  # "chàsa" scores as "chasa" does too, but is in no dictionary
                     for column in range(CLASS_COUNT):
-                        total[column] += int(unstressed_weight * stored_rows[unstressed, column])
+                        total[column] += stored_rows[unstressed, column]
             for column in range(CLASS_COUNT):
                 total[column] += stored_rows[number, column]
             _keep_below_best(total)

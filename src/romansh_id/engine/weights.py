@@ -50,7 +50,7 @@ class Weights:
     families: tuple[Family, ...]  # the letter groups that add to an unknown word's scores
     groups: Array  # the families' rows one after another, a column per class and RARITY
     letter_damping: float  # see `unknown.damped`
-    unstressed_weight: float  # of an unknown word's known spelling without stress marks
+    ignores_stress: bool  # whether an unknown word is read without its STRESS_MARKS
     into_hidden: Array  # the two layers of the network that reads an unknown word's letters
     into_scores: Array
     intercept: Array  # the classes' priors, a row per LENGTH_STEP; the last is for all longer texts
@@ -74,7 +74,7 @@ class Weights:
             "labels": CLASSES,
             "families": [family._asdict() for family in self.families],
             "letter_damping": self.letter_damping,
-            "unstressed_weight": self.unstressed_weight,
+            "ignores_stress": self.ignores_stress,
             "variety_temperature": self.variety_temperature,
             "language_temperature": self.language_temperature,
             "sha256": checksums(folder),
@@ -189,8 +189,11 @@ def _read_format_1(config: dict[str, Any], arrays: Mapping[str, Array]) -> Weigh
 
 
 def _letters(config: dict[str, Any], arrays: Mapping[str, Array]) -> dict[str, Any]:
-    found = {name: arrays[name] for name in ("groups", "into_hidden", "into_scores")}
-    return found | {name: float(config[name]) for name in ("letter_damping", "unstressed_weight")}
+    found: dict[str, Any] = {
+        name: arrays[name] for name in ("groups", "into_hidden", "into_scores")
+    }
+    found["letter_damping"] = float(config["letter_damping"])
+    return found | {"ignores_stress": bool(config["ignores_stress"])}
 
 
 def _plain_letters(groups: Array) -> dict[str, Any]:
@@ -198,7 +201,7 @@ def _plain_letters(groups: Array) -> dict[str, Any]:
     return {
         "groups": np.pad(groups, [(0, 0), (0, 1)]),
         "letter_damping": 0.0,
-        "unstressed_weight": 0.0,  # so stress marks stay in their groups
+        "ignores_stress": False,
         "into_hidden": np.empty((LETTER_FEATURES, 0), np.float32),
         "into_scores": np.empty((0, CLASS_COUNT), np.float32),
     }

@@ -14,7 +14,7 @@ from romansh_id.engine.arrays import Array
 from romansh_id.kit.training.svm import Targets
 
 _HIDDEN = 24
-_STEPS = 300
+_STEPS = 300  # more fit the folds better, and give more false hits on validation rows
 
 
 class Texts(NamedTuple):

@@ -21,12 +21,12 @@ class Recipe:
     borrowing: float = 3e-4
 
     # The weight of an example in a language that the counts have not seen.
-    unseen_weight: float = 3.0
-    relative_weight: float = 1.5  # of an example in one of RELATIVES
-    relative_words: int = 4  # if it is this long
+    unseen_weight: float = 5.0
+    relative_weight: float = 2.5  # of an example in one of RELATIVES
+    relative_words: int = 6  # if it is this long
     # The weight of a Romansh example in "which language?". It trades misses against false hits.
-    romansh_weight: float = 0.75
-    respelled_weight: float = 4.0  # of Romansh in a made-up spelling, beyond that of foreign text
+    romansh_weight: float = 1.0
+    respelled_weight: float = 3.0  # of Romansh in a made-up spelling, beyond that of foreign text
     agreement: float = 0.85  # how much a text loses, as Romansh, if its words fit no one variety
     c: float = 0.1  # of the SVM
     decay: float = 1.0  # of the network's weights
@@ -37,7 +37,6 @@ class Recipe:
     unseen_group_rate: float = 1e-5  # added in `other`: a group that no language has speaks for it
     letter_weight: float = 0.12  # of their log-odds
     letter_damping: float = 10.0  # see `engine/unknown.py`
-    unstressed_weight: float = 0.5  # of its known spelling without stress marks, if it has one
 
     # The examples expect few single words to be Romansh, but some people ask about nothing else.
     # These keep the confidence on very short texts low enough for them too.

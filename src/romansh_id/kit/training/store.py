@@ -77,7 +77,7 @@ class Store:
             families=letters.FAMILIES,
             groups=group_table,
             letter_damping=recipe.letter_damping,
-            unstressed_weight=recipe.unstressed_weight,
+            ignores_stress=True,
             into_hidden=np.vstack(
                 [scales[:, None] * network.into_hidden[: len(scales)], network.hidden_bias]
             ),

@@ -28,14 +28,14 @@ _WITHOUT = {
     "examples in unseen languages": Recipe(unseen_weight=0),
 }
 _CONSTANTS = {
-    "romansh_weight": (0.5, 1.1),
-    "respelled_weight": (2.0, 8.0),
+    "romansh_weight": (0.7, 1.4),
+    "respelled_weight": (1.5, 6.0),
     "relative_weight": (1.0, 6.0),
     "letter_weight": (0.05, 0.25),
 }
 # A lower and a higher value, and the probes that show what those gain and cost.
 _THRESHOLDS = {
-    "sure": (0.9, 0.99, ["clean", "`other` and `wild`"]),
+    "sure": (0.9, 0.97, ["clean", "`other` and `wild`"]),
     "language_odds": (0.05, 0.6, ["1-word snippets"]),
     "variety_odds": (0.05, 0.5, ["5-word snippets"]),
     "name_weight": (0.1, 1, ["around a Romansh name", "cut to five words"]),
