@@ -109,6 +109,7 @@ class Scorer:
                 families,
                 weights.groups,
                 weights.letter_damping,
+                weights.ignores_stress,
                 weights.into_hidden,
                 weights.into_scores,
             ),
