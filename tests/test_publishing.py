@@ -115,7 +115,9 @@ def test_only_an_earlier_releases_files_are_removed_and_the_dry_run_says_so(
         publishing(copy.project)
     removed = [path for key, files in repositories.items() for path in before[key] - files.keys()]
     assert sorted(removed) == sorted(listed)
-    assert sorted(path.split("/")[1] for path in removed) == ["train", "train-masked"]
+    *tables, package = sorted(removed)  # the package's name changes with its weights
+    assert sorted(path.split("/")[1] for path in tables) == ["train", "train-masked"]
+    assert re.fullmatch(r"romansh-id-\w+\.zip", package)
     assert "data/train/mine.parquet" in repositories[DATASET]
 
 
