@@ -8,7 +8,7 @@ from romansh_id.report import VarietyReport, variety_report
 from romansh_id.segmentation import Span
 from romansh_id.strays import Stray
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Evidence",
     "Explanation",
