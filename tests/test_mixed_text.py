@@ -58,6 +58,15 @@ def test_a_quotation_is_a_span_with_its_marks(model, marks):
     assert spans[1][0] == quotation
 
 
+@pytest.mark.parametrize("speaker", ["declara Caduff.", "manegia ella.", "ha il president detg."])
+def test_the_speaker_between_two_foreign_quotations_is_romansh(model, speaker):
+    text = f"«Wir haben lange gewartet», {speaker} «Jetzt müssen wir endlich handeln.»"
+    before, between, after = model.segment(text)
+    assert (before.label, after.label) == ("de", "de")
+    assert between.label.startswith("rm-")
+    assert text[between.start : between.end].strip() == speaker
+
+
 @pytest.mark.parametrize("joiner", ["\n", " "])
 def test_a_leading_number_goes_with_its_sentence(model, joiner):
     text = f"1. {SURSILVAN}{joiner}2. {GERMAN}"

@@ -21,6 +21,7 @@ class Thresholds(NamedTuple):
     change_in_clause: float = 3.0
     change_at_stop: float = 1.5
     change_at_quote: float = 1.0
+    change_at_speech: float = 0.6  # a quotation mark beside a stop or a comma
     change_at_break: float = 0.9
     change_of_variety: float = 2.0  # the least, wherever it is
 

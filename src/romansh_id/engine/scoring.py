@@ -132,6 +132,8 @@ def _cost_by_gap(thresholds: Thresholds) -> Array:
     lowest = []
     for gap in range(splitting.GAP_BITS + 1):
         costs = [cost for bit, cost in at_bit.items() if gap & bit]
+        if gap & splitting.AFTER_QUOTE and gap & (splitting.AFTER_STOP | splitting.AFTER_COMMA):
+            costs.append(thresholds.change_at_speech)
         lowest.append(min([thresholds.change_in_clause, *costs]))
     of_variety = np.maximum(lowest, thresholds.change_of_variety)
     return np.rint(np.column_stack([lowest, of_variety]) / UNIT).astype(np.int64)

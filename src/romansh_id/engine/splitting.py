@@ -16,7 +16,8 @@ from romansh_id.engine.lookup import Index, find, fingerprint
 
 # What stands before a word. Each is a bit of its `gap`. A break is a line's end or a separator.
 AFTER_STOP, AFTER_QUOTE, AFTER_BREAK = 1, 2, 4
-GAP_BITS = 7
+AFTER_COMMA = 8  # or any other punctuation
+GAP_BITS = 15
 # What a word is to its text, if it is not just a word. Each is a bit of its `role`.
 NAME = 1  # it says little about the language
 REPEAT = 2  # it was just said, and adds nothing
@@ -100,6 +101,8 @@ def _gap_of(before: int, entry: int) -> int:
         return AFTER_STOP
     if entry == kinds.QUOTE or entry == kinds.APOSTROPHE:
         return AFTER_QUOTE
+    if entry == kinds.PUNCTUATION:
+        return AFTER_COMMA
     is_separator = kinds.SLASH <= entry <= kinds.HYPHEN and before <= kinds.BREAK
     return AFTER_BREAK if is_separator else 0
 

@@ -43,6 +43,7 @@ _THRESHOLDS = {
     "change_in_clause": (2, 5, ["quotations without marks", "unmixed rows"]),
     "change_at_stop": (0.8, 3, ["paragraphs run together", "unmixed rows"]),
     "change_at_quote": (0.5, 2, ["quotations", "unmixed rows"]),
+    "change_at_speech": (0.3, 1, ["quotations", "unmixed rows"]),
     "change_at_break": (0.5, 2, ["signs on two lines", "a line per word"]),
     "change_of_variety": (0.9, 3, ["paragraphs on their own lines", "clean"]),
     "new_habit": (1e-4, 1e-2, ["runs of three", "shuffled with `other`"]),
