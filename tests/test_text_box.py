@@ -130,6 +130,12 @@ def test_no_part_begins_inside_a_date(page):
     expect(page.locator(".part")).to_have_text([before, quotation])
 
 
+def test_the_speaker_between_two_quotations_is_a_part_of_its_own(page):
+    parts = ["«Wir haben lange gewartet»,", "declara Caduff.", "«Jetzt müssen wir handeln.»"]
+    ask(page, " ".join(parts))
+    expect(page.locator(".part")).to_have_text(parts)
+
+
 def test_a_quotation_makes_no_long_text_mixed_and_can_be_jumped_to(page):
     long = f"{IN_SURSILVAN}\n" * 100
     assert ask(page, f"{long}{GERMAN}\n{long}{GERMAN}") == "Sursilvan, in places German"
