@@ -52,7 +52,8 @@ def test_offsets_point_into_the_text_as_given(model):
 def test_lengthened_letters_and_typed_umlauts_keep_the_label():
     assert identify("Jeu sun fetg cuntentaaaa ooooz").label == "rm-sursilv"
     lengthened, plain = (identify(t, "romansh") for t in ("beeeella chasaaa", "bella chasa"))
-    assert lengthened.probabilities == pytest.approx(plain.probabilities, abs=1e-4)
+    # The longer text has another prior, and each prior is rounded.
+    assert lengthened.probabilities == pytest.approx(plain.probabilities, abs=0.005)
     assert identify(without_umlauts("Eau d'he ün cudesch per tü")).label == "rm-puter"
 
 
