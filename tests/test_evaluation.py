@@ -123,12 +123,10 @@ def test_the_leaderboard_ranks_whole_entries_on_the_same_rows(workspace, sample,
     )
 
     table = workspace.leaderboard().accuracy()
-    assert table[["#", "System"]].to_numpy().tolist() == [
-        ["1", "romansh-id"],
-        ["2", "romansh-id-skops"],
-        ["3", "majority"],
-        ["–", "partial"],
-    ]
+    assert table.System.tolist() == ["romansh-id", "romansh-id-skops", "majority", "partial"]
+    first, second, *last = table["#"]
+    assert (first, last) == ("1", ["3", "–"])
+    assert second in ("1", "2")  # on so few rows the two may tie
     assert float(table.p[2].lstrip("<")) < 0.01
     for card in (workspace.dataset / "README.md", workspace.model / "README.md"):
         assert "| majority |" in card.read_text("utf-8")

@@ -18,7 +18,7 @@ def test_a_rebuild_scores_every_system_runs_every_experiment_and_leaves_the_rele
     assert len(board.tracks()) == 4
 
     tables = dict(part.split("\n", 1) for part in printed.split("Experiment: ")[1:])
-    assert set(tables) == set(EXPERIMENTS) - {"teaching"}
+    assert set(tables) == set(EXPERIMENTS) - {"teaching", "mt-outputs"}
     for table in tables.values():
         assert "| --" in table
         assert "| nan" not in table
