@@ -61,6 +61,8 @@ def _parts(model: Identifier, texts: Sequence[str], predictions: Predictions) ->
     wholes = zip(texts, predictions.labels, predictions.confidences.tolist(), strict=True)
     parts = [[Span(0, len(text), label, sure)] if text else [] for text, label, sure in wholes]
     mixed = [number for number, shares in enumerate(predictions.shares) if len(shares) > 1]
+    if not mixed:
+        return parts
     cut = model.segment_many([texts[number] for number in mixed], predictions.choices)
     for number, spans in zip(mixed, cut, strict=True):
         parts[number] = spans

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import repeat
+from operator import itemgetter
 from typing import Any, overload
 
 import numpy as np
@@ -147,7 +148,7 @@ class Predictions(Sequence[Prediction]):
         )
         is_candidate[:, :VARIETY_COUNT] = near_the_best & (romansh >= least)
         # Without evidence nothing is ruled out, unless there is no word at all.
-        is_candidate &= np.isin(CLASSES, self.choices) & self.has_words[:, None]
+        is_candidate &= [label in self.choices for label in CLASSES] & self.has_words[:, None]
 
         found = [[label] for label in self.labels]
         counts = is_candidate.sum(axis=1)
@@ -188,4 +189,4 @@ class Predictions(Sequence[Prediction]):
 
 
 def _largest_first(values: dict[str, float]) -> dict[str, float]:
-    return dict(sorted(values.items(), key=lambda pair: -pair[1]))
+    return dict(sorted(values.items(), key=itemgetter(1), reverse=True))
