@@ -16,7 +16,9 @@ from romansh_id.kit.benchmark.sources.sentence_lists import COMMON_VOICE
 
 HEADS: dict[str, Callable[[], Any]] = {
     "svm": lambda: LinearSVC(C=0.3, class_weight="balanced", random_state=0),
-    "logistic-regression": lambda: LogisticRegression(C=10, class_weight="balanced", max_iter=300),
+    "logistic-regression": lambda: LogisticRegression(
+        alpha=0.1, class_weight="balanced", max_iter=300
+    ),
     "naive-bayes": lambda: MultinomialNB(alpha=0.03, fit_prior=False),
     "majority": DummyClassifier,
 }
