@@ -189,11 +189,13 @@ def _read_format_1(config: dict[str, Any], arrays: Mapping[str, Array]) -> Weigh
 
 
 def _letters(config: dict[str, Any], arrays: Mapping[str, Array]) -> dict[str, Any]:
-    found: dict[str, Any] = {
-        name: arrays[name] for name in ("groups", "into_hidden", "into_scores")
+    return {
+        "groups": arrays["groups"],
+        "letter_damping": float(config["letter_damping"]),
+        "ignores_stress": bool(config["ignores_stress"]),
+        "into_hidden": arrays["into_hidden"],
+        "into_scores": arrays["into_scores"],
     }
-    found["letter_damping"] = float(config["letter_damping"])
-    return found | {"ignores_stress": bool(config["ignores_stress"])}
 
 
 def _plain_letters(groups: Array) -> dict[str, Any]:
